@@ -1,0 +1,51 @@
+"""Explicit feature maps of the polynomial kernels."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .validation import Array, as_points, positive, positive_integer, require_room
+
+
+def feature_count(d: int, degree: int, homogeneous: bool = True) -> int:
+    """The number of monomials in d variables of exactly this degree, or else of at most it.
+
+    >>> feature_count(2, 2), feature_count(27, 10, homogeneous=False)
+    (3, 348330136)
+    """
+    d, degree = positive_integer(d, "d"), positive_integer(degree, "degree")
+    return math.comb(d + degree - bool(homogeneous), degree)
+
+
+def polynomial_features(X: ArrayLike, degree: int, c: float = 0) -> Array:
+    """Map X (n, d) to (n, D) so that inner products of rows are (⟨u, v⟩ + c)^degree.
+
+    Each column is a monomial times the root of its multinomial coefficient.
+
+    >>> polynomial_features([[1, 3]], degree=2).round(3)
+    array([[1.   , 4.243, 9.   ]])
+    """
+    points, degree = as_points(X), positive_integer(degree, "degree")
+    if positive(c, "c", or_zero=True):
+        # ⟨u, v⟩ + c is a plain inner product once every point has a last coordinate √c.
+        points = np.column_stack([points, np.full(len(points), math.sqrt(c))])
+    n, d = points.shape
+    way_out = "Use the kernel Polynomial(degree, c), which never forms them."
+    require_room(n, feature_count(d, degree), f"The features of X at degree {degree}", way_out)
+
+    # Each monomial is recorded with its first variable and that variable's exponent.
+    features, first, exponent = points.copy(), np.arange(d), np.ones(d)
+    for p in range(2, degree + 1):
+        tails = [slice(start, None) for start in np.searchsorted(first, range(d))]
+        exponents = [np.where(first[t] == j, exponent[t] + 1, 1) for j, t in enumerate(tails)]
+        with np.errstate(over="ignore", invalid="ignore"):
+            features = np.hstack([points[:, [j]] * features[:, t] for j, t in enumerate(tails)])
+            exponent = np.concatenate(exponents)
+            features *= np.sqrt(p / exponent)
+        first = np.repeat(np.arange(d), [len(block) for block in exponents])
+    if not np.isfinite(features).all():
+        raise ValueError(
+            f"X overflows at degree {degree}; scale X to about 1, or lower the degree."
+        )
+    return features

@@ -1,0 +1,189 @@
+"""The one place that turns what users bring into clean arrays, or says why it cannot."""
+
+import math
+import numbers
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import issparse
+
+Array = NDArray[np.float64]
+
+MAX_ARRAY_BYTES = 2 * 10**9
+MAX_EXACT_POINTS = 10_000
+
+
+def as_points(X: Any, name: str = "X") -> Array:
+    """X as n rows of d numbers. A flat list is n points with one feature."""
+    points = as_numbers(X, name)
+    if points.ndim not in (1, 2):
+        raise ValueError(f"{name} has shape {points.shape}; give one point per row, shape (n, d).")
+    return points.reshape(len(points), -1)
+
+
+def as_targets(y: Any, n: int) -> Array:
+    return _one_per_point(as_numbers(y, "y"), n)
+
+
+def as_labels(y: Any, n: int) -> tuple[Array, NDArray[Any]]:
+    """The signs ±1, and the user's two labels in sort order; the larger is +1."""
+    labels = _one_per_point(_as_array(y, "y"), n)
+    # NumPy would turn the NaN of ["a", nan] into the label "nan".
+    for row, label in enumerate(np.asarray(y, dtype=object).ravel()):
+        if _is_missing(label) or isinstance(label, complex) or label in (math.inf, -math.inf):
+            raise ValueError(f"y has {label}, which is no label, at row {row}; drop that row.")
+    try:
+        classes = np.unique(labels)
+    except TypeError:
+        raise TypeError("y mixes text and numbers; use labels of one type.") from None
+    if len(classes) != 2:
+        found = ", ".join(map(repr, classes[:8].tolist())) + ", …" * (len(classes) > 8)
+        raise ValueError(
+            f"y must hold exactly two labels, but holds {len(classes)}: {found}. "
+            "Give points of two classes, or set one class against the rest with y == label."
+        )
+    return np.where(labels == classes[1], 1.0, -1.0), classes
+
+
+def as_square(M: Any, name: str = "M") -> Array:
+    matrix = as_numbers(M, name)
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise ValueError(f"{name} has shape {matrix.shape}; give a square matrix.")
+    return matrix
+
+
+def as_numbers(values: Any, name: str) -> Array:
+    """A finite, real, non-empty float64 array; no copy if it is one already."""
+    array = _as_array(values, name)
+    if array.dtype.kind not in "biuf":
+        if array.dtype.kind in "US":  # One string in a list makes strings of all its numbers.
+            array = np.asarray(values, dtype=object)
+        for index, value in np.ndenumerate(array):
+            if fault := _fault(value):
+                raise fault[0](f"{name} has {fault[1]} at {_place(values, index)}; {fault[2]}.")
+    array = array.real.astype(np.float64, copy=False)
+    # NaN and inf both reach the extremes, and finding those needs no second array.
+    if not (np.isfinite(array.min()) and np.isfinite(array.max())):
+        index = tuple(np.argwhere(~np.isfinite(array))[0])
+        what = "a missing value (NaN)" if np.isnan(array[index]) else "an infinite value (inf)"
+        raise ValueError(f"{name} has {what} at {_place(values, index)}; drop or replace it.")
+    return array
+
+
+def as_sequences(sequences: Any) -> list[str]:
+    """Strings in upper case without white space. One bare string is one sequence."""
+    if not np.iterable(sequences):
+        raise TypeError(f"sequences is {sequences!r}; give a list of strings such as ['ACGT'].")
+    items = [sequences] if isinstance(sequences, str) else list(sequences)
+    if not items:
+        raise ValueError("sequences is empty; give at least one string.")
+    for position, item in enumerate(items):
+        if not isinstance(item, str):
+            raise TypeError(f"sequences[{position}] is {item!r}; give a string such as 'ACGT'.")
+    return ["".join(item.split()).upper() for item in items]
+
+
+def positive(value: Any, name: str, or_zero: bool = False) -> float:
+    if isinstance(value, bool) or _fault(value) or np.ndim(value):
+        raise TypeError(f"{name} must be one real number, not {value!r}.")
+    if not (0 < float(value) < math.inf or (or_zero and value == 0)):
+        bound = "at least 0" if or_zero else "greater than 0"
+        raise ValueError(f"{name} must be finite and {bound}, not {value}.")
+    return float(value)
+
+
+def positive_integer(value: Any, name: str) -> int:
+    if not positive(value, name).is_integer():
+        raise ValueError(f"{name} must be a positive integer, not {value}.")
+    return int(value)
+
+
+def require_room(rows: int, columns: int, what: str, way_out: str) -> None:
+    """Refuse a float64 array that is too large, before anything allocates it."""
+    if 8 * rows * columns > MAX_ARRAY_BYTES:
+        raise ValueError(
+            f"{what} would need {format_bytes(8 * rows * columns)}, "
+            f"over the limit of {format_bytes(MAX_ARRAY_BYTES)}. {way_out}"
+        )
+
+
+def require_exact_size(n: int, source: str, way_out: str) -> None:
+    if n > MAX_EXACT_POINTS:
+        raise ValueError(
+            f"{source} {n:,} points, whose Gram matrix would need {format_bytes(8 * n * n)}; "
+            f"the limit is {MAX_EXACT_POINTS:,} points. {way_out}"
+        )
+
+
+def format_bytes(count: int) -> str:
+    """A size in decimal units.
+
+    >>> format_bytes(8 * 300_000**2)
+    '720 GB'
+    """
+    rounded = Decimal(f"{Decimal(count):.3g}")
+    for power, unit in enumerate(["bytes", "kB", "MB", "GB", "TB", "PB", "EB"]):
+        if rounded < 1000 ** (power + 1):
+            return f"{float(rounded) / 1000**power:g} {unit}"
+    return f"{rounded:.1e} bytes"
+
+
+def _as_array(values: Any, name: str) -> NDArray[Any]:
+    if issparse(values):
+        rows, columns = values.shape
+        require_room(rows, columns, f"{name} as a dense array", "Keep fewer rows or columns.")
+        values = values.toarray()
+    if np.ma.is_masked(values):
+        values = values.astype(object).filled(np.nan)
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        shapes = [np.shape(np.asarray(row, dtype=object)) for row in values]
+        row = next((i for i, shape in enumerate(shapes) if shape != shapes[0]), 0)
+        raise ValueError(
+            f"{name} is ragged at row {row}; give every row the same number of entries."
+        ) from None
+    if array.ndim == 0:
+        raise TypeError(f"{name} is {values!r:.60}; give a list, an array or a DataFrame.")
+    if array.size == 0:
+        raise ValueError(f"{name} is empty, with shape {array.shape}; give at least one entry.")
+    return array
+
+
+def _one_per_point(y: NDArray[Any], n: int) -> NDArray[Any]:
+    if y.shape not in ((n,), (n, 1)):
+        raise ValueError(f"y has shape {y.shape}, but X has {n} rows; give one value per row.")
+    return y.ravel()
+
+
+def _is_missing(value: Any) -> bool:
+    return value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>", "NaT"))
+
+
+def _fault(value: Any) -> tuple[type[Exception], str, str] | None:
+    """Why one entry is no real number: the error to raise, the cause and the remedy."""
+    if isinstance(value, numbers.Real | np.bool_):
+        return None
+    if _is_missing(value):
+        return ValueError, "a missing value", "drop or replace it"
+    if isinstance(value, str | bytes):
+        return TypeError, f"text ({str(value)!r:.40})", "drop it or encode it as numbers"
+    if isinstance(value, numbers.Complex):
+        remedy = "give real numbers"
+        return (TypeError, f"a complex number ({value})", remedy) if value.imag else None
+    if not isinstance(value, np.datetime64 | np.timedelta64):
+        try:
+            float(value)
+            return None
+        except TypeError:
+            pass
+    return TypeError, f"{value!r:.40}, which is not a number,", "give real numbers"
+
+
+def _place(values: Any, index: tuple[Any, ...]) -> str:
+    if len(index) != 2:
+        return "row " + ", ".join(str(i) for i in index)
+    column = repr(values.columns[index[1]]) if hasattr(values, "columns") else index[1]
+    return f"row {index[0]}, column {column}"

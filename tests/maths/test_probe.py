@@ -1,0 +1,123 @@
+import math
+
+import numpy as np
+import pytest
+from numpy.linalg import norm
+
+from lecture_utils import probe_kernel
+
+
+def arc_cosine(u, v):
+    lengths = norm(u) * norm(v)
+    angle = np.arccos(np.clip(u @ v / lengths, -1, 1)) if lengths else 0
+    return lengths * (np.sin(angle) + (np.pi - angle) * np.cos(angle))
+
+
+def fejer(u, v):
+    d = norm(u - v)
+    return (1 - np.cos(d)) / d**2 if d else 0.5
+
+
+def overwrites_its_argument(u, v):
+    u -= v
+    return np.exp(-u @ u)
+
+
+VALID = {
+    "linear": (lambda u, v: u @ v, 3),
+    "zero": (lambda u, v: 0, 1),
+    "degree 40": (lambda u, v: (u @ v + 1) ** 40, 2),
+    "exponential, overflowing": (lambda u, v: np.exp(u @ v), 2),
+    "exponential, raising": (lambda u, v: math.exp(u @ v), 1),
+    "wide Gaussian": (lambda u, v: np.exp(-(norm(u - v) ** 2) / 1e6), 2),
+    "Gaussian, cancelling": (lambda u, v: np.exp(-(u @ u + v @ v - 2 * u @ v)), 3),
+    "Gaussian, factored": (lambda u, v: np.exp(-u @ u / 2) * np.exp(u @ v) * np.exp(-v @ v / 2), 1),
+    "Gaussian, float32": (lambda u, v: np.exp(-np.float32(norm(u - v) ** 2)), 2),
+    "Gaussian, tiny": (lambda u, v: 1e-30 * np.exp(-((u - v) ** 2)), 1),
+    "Laplace, cancelling": (lambda u, v: np.exp(-np.sqrt(abs(u @ u + v @ v - 2 * u @ v))), 2),
+    "cosine": (lambda u, v: np.cos(50 * (u - v)), 1),
+    "triangle on the line": (lambda u, v: max(0, 1 - norm(u - v)), 1),
+    "Brownian": (lambda u, v: norm(u) + norm(v) - norm(u - v), 2),
+    "conditioned": (lambda u, v: np.exp(-((u - v) ** 2)) - np.exp(-(u**2)) * np.exp(-(v**2)), 1),
+    "same cell": (lambda u, v: np.floor(u[0]) == np.floor(v[0]), 1),
+    "delta": (lambda u, v: np.array_equal(u, v), 2),
+    "arc cosine": (arc_cosine, 2),
+    "Fejér": (fejer, 1),
+    "overwrites": (overwrites_its_argument, 2),
+}
+INVALID = {
+    "tanh": (lambda u, v: np.tanh(u @ v), 1),
+    "tanh, shifted": (lambda u, v: np.tanh(0.01 * u @ v + 1), 5),
+    "negative c": (lambda u, v: (u @ v - 1) ** 2, 1),
+    "slightly negative c": (lambda u, v: (u @ v - 1e-3) ** 2, 2),
+    "power 4": (lambda u, v: np.exp(-(norm(u - v) ** 4)), 1),
+    "power 2.01": (lambda u, v: np.exp(-(norm(u - v) ** 2.01)), 1),
+    "power 4, wide": (lambda u, v: np.exp(-(norm((u - v) / 3000) ** 4)), 2),
+    "power 4, narrow": (lambda u, v: np.exp(-(norm((u - v) * 300) ** 4)), 2),
+    "distance": (lambda u, v: norm(u - v), 2),
+    "box": (lambda u, v: float(norm(u - v) < 1), 1),
+    "Epanechnikov": (lambda u, v: max(0, 1 - norm(u - v) ** 2), 1),
+    "triangle in the plane": (lambda u, v: max(0, 1 - norm(u - v)), 2),
+    "cosine of distance": (lambda u, v: np.cos(norm(u - v)), 2),
+    "absolute inner product": (lambda u, v: abs(u @ v), 2),
+    "min, with negatives": (lambda u, v: min(u, v), 1),
+    "Gaussian less a little": (lambda u, v: np.exp(-(norm(u - v) ** 2)) - 0.02, 1),
+    "max norm": (lambda u, v: np.exp(-np.abs(u - v).max()), 3),
+    "tiny": (lambda u, v: 1e-30 * np.tanh(u @ v), 1),
+}
+
+
+@pytest.mark.parametrize("name", VALID)
+def test_valid_kernels_are_not_accused(name):
+    result = probe_kernel(*VALID[name])
+    assert not result.refuted, result
+    assert result.tries > 100
+    assert "not a proof" in repr(result)
+
+
+@pytest.mark.parametrize("name", INVALID)
+def test_invalid_kernels_are_refuted_by_a_true_witness(name):
+    f, dim = INVALID[name]
+    result = probe_kernel(f, dim)
+    assert result.refuted
+    assert result.points.shape[1] == dim
+    K = np.array([[np.squeeze(f(u, v)) for v in result.points] for u in result.points])
+    x = result.witness
+    assert x @ K @ x < -1e-10 * (np.abs(x) @ np.abs(K) @ np.abs(x))
+
+
+def test_counterexamples_are_small():
+    assert len(probe_kernel(*INVALID["tanh"]).points) == 2
+    assert len(probe_kernel(*INVALID["power 4"]).points) == 3
+
+
+def test_slight_asymmetry_is_caught():
+    def f(u, v):
+        return np.exp(-(norm(u - 1.001 * v) ** 2))
+
+    result = probe_kernel(f, 2)
+    u, v = result.points
+    assert result.witness is None
+    assert f(u, v) != f(v, u)
+
+
+def test_domain():
+    assert not probe_kernel(lambda u, v: min(u, v), 1, domain=(0, np.inf)).refuted
+    assert probe_kernel(lambda u, v: max(u, v), 1, domain=(0, 1)).points.min() >= 0
+
+
+@pytest.mark.parametrize(
+    ("f", "message"),
+    [
+        (lambda u, v: u[5], "raised IndexError"),
+        (lambda u, v: None, "returned None"),
+        (lambda u, v: "1", "returned '1'"),
+        (lambda u, v: u * v, "returned array"),
+        (lambda u, v: 1j, "returned 1j"),
+        (lambda u, v: np.sqrt(u[0]) * np.sqrt(v[0]), "returned nan"),
+        (lambda u, v: 1 / norm(u - v), "returned inf"),
+    ],
+)
+def test_a_faulty_function_is_shown_its_input(f, message):
+    with pytest.raises((ValueError, TypeError), match=rf"{message}.* at u = \(.*\), v = \("):
+        probe_kernel(f, 2)
