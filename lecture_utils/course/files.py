@@ -1,0 +1,44 @@
+"""Find, read and write notebook files."""
+
+import uuid
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from . import CourseError
+
+PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries the notebooks inside the package; a checkout keeps them beside it.
+SHIPPED = (
+    PACKAGE / "notebooks" if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent / "notebooks"
+)
+
+
+def lessons(folder: Path) -> list[Path]:
+    """The numbered notebooks of a folder, in order."""
+    paths = sorted(folder.glob("[0-9][0-9]_*.ipynb"))
+    if not paths:
+        raise CourseError(f"There are no notebooks named like 01_title.ipynb in {folder}.")
+    return paths
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    try:
+        return nbformat.reads(path.read_text(encoding="utf-8"), as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise CourseError(f"{path} is not a readable notebook: {error}") from error
+
+
+def write_notebook(path: Path, notebook: NotebookNode) -> None:
+    write_whole(path, f"{nbformat.writes(notebook)}\n".encode())
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write a file so that an interruption leaves either the old content or the new."""
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
