@@ -47,7 +47,9 @@ def fit_nystrom_ridge(
     return RidgeModel(kernel, centres, W.T @ np.linalg.solve(A, r), 0.0, column_names(X))
 
 
-def _orthonormal_basis(kernel: KernelLike, centres: Array, lam: float) -> tuple[Array, Array, float]:
+def _orthonormal_basis(
+    kernel: KernelLike, centres: Array, lam: float
+) -> tuple[Array, Array, float]:
     """The centres that are independent in feature space, and W with W K Wᵀ = I on them.
 
     Last comes the error that W would make of the rounding in a mean of products of kernel values.

@@ -59,6 +59,11 @@ class Proof:
         self._given.append(sp.Q.invertible(A.expression))
         return self._add(Step(rf"{A.tex} \text{{ is invertible}}", reason, "hypothesis"))
 
+    def define(self, name: str, term: Term, reason: str = "") -> Term:
+        """Return the term under a short name in TeX. Checks still see all of it."""
+        self._add(Step(f"{name} = {term.tex}", reason, "definition"))
+        return Term(term.expression, name)
+
     def start(self, expression: Any, name: str = "") -> Self:
         """Begin a chain of equalities. `name`, in TeX, is what the expression defines."""
         self._last = as_term(expression)

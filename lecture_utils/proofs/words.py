@@ -33,8 +33,9 @@ class Algebra:
             if left.is_Matrix or isinstance(left, sp.Trace):
                 left = _inside_trace(left) if isinstance(left, sp.Trace) else left
                 _require_same_shape(left, right)
-                for transposed in (False, True):
-                    self._add_rule(self._expand(left, transposed), self._expand(right, transposed))
+                self._add_rule(self._expand(left), self._expand(right))
+                if self._expand(left, True) != self._expand(right):  # Or Sᵀ = S would undo itself.
+                    self._add_rule(self._expand(left, True), self._expand(right, True))
             else:
                 self._known_scalars[left] = right
 
@@ -44,8 +45,12 @@ class Algebra:
     def equal(self, lhs: Any, rhs: Any) -> bool:
         _require_same_shape(lhs, rhs)
         difference = _total([self._expand(lhs), _product({(): -sp.S.One}, self._expand(rhs))])
-        coefficients = (c.subs(self._known_scalars) for c in self._reduce(difference).values())
-        return all(sp.expand(c) == 0 or sp.simplify(c) == 0 for c in coefficients)
+        for _ in range(2):  # Where two rules overlap, the order in which they apply can matter.
+            coefficients = (c.subs(self._known_scalars) for c in self._reduce(difference).values())
+            if all(sp.expand(c) == 0 or sp.simplify(c) == 0 for c in coefficients):
+                return True
+            self._rules.reverse()
+        return False
 
     def _expand(self, term: Any, transposed: bool = False) -> Words:
         if not term.is_Matrix:
