@@ -1,6 +1,7 @@
 """The helper behind the Kernel Lab notebooks. `docs/reference.md` lists what is public."""
 
-from .maths import datasets
+from .exercises import check
+from .maths import datasets, samples
 from .maths.features import feature_count, polynomial_features
 from .maths.featurizers import band_energies, image_features, kmer_counts
 from .maths.kernels import Gaussian, Linear, Polynomial
@@ -17,6 +18,7 @@ __all__ = [
     "Linear",
     "Polynomial",
     "band_energies",
+    "check",
     "check_identity",
     "check_psd",
     "datasets",
@@ -31,4 +33,5 @@ __all__ = [
     "probe_kernel",
     "psd_factor",
     "ridge_loo",
+    "samples",
 ]

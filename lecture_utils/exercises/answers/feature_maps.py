@@ -1,0 +1,80 @@
+"""Notebook 01."""
+
+import numpy as np
+
+from ..kinds import Choice, Example, Function, Value
+
+POINTS = [
+    {"X": np.array([[1.0, 2], [3, -1]])},
+    {"X": np.array([[0.5, 1], [-2, 3], [1, 0], [2, 2]])},
+]
+
+EXERCISES = {
+    "ring_features": Function(
+        right=lambda X: np.column_stack([X[:, 0] ** 2, 2**0.5 * X.prod(axis=1), X[:, 1] ** 2]),
+        cases=POINTS,
+        view=lambda features: np.atleast_2d(features) @ np.atleast_2d(features).T,
+        viewed="the table of inner products between the rows of φ(X)",
+        mistakes=[
+            (
+                lambda X: np.column_stack([X[:, 0] ** 2, X.prod(axis=1), X[:, 1] ** 2]),
+                "The cross term needs √2. Without it you draw the same curves, but change the lengths.",
+            ),
+            (
+                lambda X: np.column_stack([X[:, 0] ** 2, 2 * X.prod(axis=1), X[:, 1] ** 2]),
+                "The weight of the cross term is √2, not 2.",
+            ),
+            (
+                lambda X: np.array([X[:, 0] ** 2, 2**0.5 * X.prod(axis=1), X[:, 1] ** 2]),
+                "Your points are in columns. Keep one point per row, with np.column_stack.",
+            ),
+        ],
+        lesson="Notebook 03 shows where the √2 comes from.",
+    ),
+    "ring_threshold": Example(
+        right=[1, 0, 1, -1],
+        tests=[
+            lambda a: a[[0, 2]].all(),
+            lambda a: abs(a[1]) < 1e-9 and np.isclose(a[0], a[2], atol=0),
+            lambda a: a[0] * a[3] < 0,
+            lambda a: np.isclose(a[3], -a[0], atol=0),
+            lambda a: a[0] > 0,
+        ],
+        mistakes=[
+            (
+                [1, 0, 0, -1],
+                "A circle needs both u₁² and u₂², which are the first and third features.",
+            ),
+            ([1, 1, 1, -1], "A circle has equal weights on u₁² and u₂², and no cross term."),
+            (
+                [1, 0, 1, 1],
+                "That score never changes sign. Move the 1 of u₁² + u₂² = 1 to the left.",
+            ),
+            ([1, 0, 1, -2], "That is a circle, but its squared radius, −b/w₁, is not 1."),
+            (
+                [-1, 0, -1, 1],
+                "That is the right circle with the sides swapped: outside should be +1.",
+            ),
+        ],
+        lesson="Any positive multiple is the same classifier.",
+    ),
+    "shifted_circle": Value(
+        right=[-2, -4, 4],
+        mistakes=[
+            ([2, 4, 4], "Check the signs: (u₁ − 1)² has the term −2u₁."),
+            ([-1, -2, 4], "A square has twice the product: (u₁ − 1)² = u₁² − 2u₁ + 1."),
+            ([-2, -4, 5], "The squared radius belongs in b too."),
+            ([-2, -4, -1], "The squares of the centre's coordinates belong in b too."),
+        ],
+        nudge="Expand (u₁ − 1)² + (u₂ − 2)² − 1.",
+        lesson="The centre enters only through the linear terms and b.",
+    ),
+    "equal_inputs": Choice(
+        right="c",
+        mistakes=[
+            ("a", "The degree does not matter here: φ is a function, so what is φ(x₁) − φ(x₂)?"),
+            ("b", "Even with infinitely many features, equal inputs have equal feature vectors."),
+        ],
+        lesson="Equal inputs get equal scores, so one of the two is always misclassified.",
+    ),
+}

@@ -1,0 +1,152 @@
+"""Notebook 03."""
+
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from ..kinds import Choice, Formula, Function, Unusable, Value
+
+u, v = sp.IndexedBase("u"), sp.IndexedBase("v")
+i, j = sp.symbols("i j", integer=True)
+
+
+def _summed(term: Any, **indices: tuple[int, int]) -> Any:
+    named = {str(symbol): symbol for symbol in term.atoms(sp.Symbol)}
+    if strangers := sorted(named.keys() & {"i", "j"} - indices.keys()):
+        raise Unusable(f"This sum does not run over {strangers[0]}, so its term cannot use it.")
+    for name, values in indices.items():
+        term = sum(term.subs(named.get(name, sp.Dummy()), value) for value in values)
+    return term
+
+
+def _inner_product(*features: Any) -> Any:
+    at_v = {entry: v[entry.indices] for entry in sp.Tuple(*features).atoms(sp.Indexed)}
+    return sum(feature * feature.xreplace(at_v) for feature in features)
+
+
+def _feature_map(right: list[Any], mistakes: list[tuple[Any, str]], lesson: str) -> Formula:
+    return Formula(
+        right=right, mistakes=mistakes, lesson=lesson, letters="u", view=_inner_product, count=None
+    )
+
+
+def _cubic(weight: Any) -> list[Any]:
+    return [u[1] ** 3, weight * u[1] ** 2 * u[2], weight * u[1] * u[2] ** 2, u[2] ** 3]
+
+
+BOTH = (1, 2)
+EXERCISES = {
+    "square_of_a_sum": Formula(
+        right=u[1] * v[1] + u[2] * v[2],
+        letters="u v",
+        view=lambda inside: inside**2,
+        mistakes=[
+            (u[1] * u[2] + v[1] * v[2], "An inner product pairs u₁ with v₁, and u₂ with v₂."),
+            (
+                (u[1] * v[1] + u[2] * v[2]) ** 2,
+                "Give only what is inside; the square is already there.",
+            ),
+            (
+                u[0] * v[0] + u[1] * v[1],
+                "The coordinates here are u[1] and u[2], as in the formulas.",
+            ),
+        ],
+        lesson="(uᵀv)² = (u₁v₁ + u₂v₂)².",
+    ),
+    "product_of_sums": Formula(
+        right=[u[i] * v[i], u[j] * v[j]],
+        letters="u v i j",
+        count=2,
+        view=lambda first, second: _summed(first, i=BOTH) * _summed(second, j=BOTH),
+        mistakes=[([u[i] ** 2, v[j] ** 2], "That is ‖u‖²‖v‖². Each factor should be uᵀv.")],
+        lesson="The second sum has an index of its own, so the two can be multiplied out.",
+    ),
+    "double_sum": Formula(
+        right=u[i] * u[j] * v[i] * v[j],
+        letters="u v i j",
+        view=lambda term: _summed(term, i=BOTH, j=BOTH),
+        mistakes=[
+            (
+                u[i] ** 2 * v[j] ** 2,
+                "That sums to ‖u‖²‖v‖². Multiply the two terms of the last step.",
+            ),
+            (
+                u[i] ** 2 * v[i] ** 2,
+                "That drops the cross terms: the square of a sum needs i and j.",
+            ),
+            (u[i] * v[i] + u[j] * v[j], "Multiplying out two sums gives products of their terms."),
+        ],
+        lesson="Each term is (uᵢuⱼ)(vᵢvⱼ): something about u, times the same thing about v.",
+    ),
+    "quadratic_map": _feature_map(
+        [u[1] ** 2, sp.sqrt(2) * u[1] * u[2], u[2] ** 2],
+        [
+            (
+                [u[1] ** 2, u[1] * u[2], u[2] ** 2],
+                "The cross term occurs twice in the sum, so it needs √2.",
+            ),
+            (
+                [u[1] ** 2, 2 * u[1] * u[2], u[2] ** 2],
+                "A weight appears in φ(u) and in φ(v): use √2, not 2.",
+            ),
+            ([u[1] ** 2, u[2] ** 2], "The terms with i ≠ j are missing."),
+        ],
+        "⟨φ(u), φ(v)⟩ = (uᵀv)² for all u and v.",
+    ),
+    "cubic_map": _feature_map(
+        _cubic(sp.sqrt(3)),
+        [
+            (
+                _cubic(1),
+                "The mixed terms occur three times each in the triple sum, so they need √3.",
+            ),
+            (
+                _cubic(3),
+                "A weight appears in φ(u) and in φ(v), so take the root of the coefficient 3.",
+            ),
+            (_cubic(sp.sqrt(2)), "√2 was for the square. What are the coefficients of (a + b)³?"),
+        ],
+        "The weights 1, √3, √3, 1 are the roots of the binomial coefficients.",
+    ),
+    "count_features": Value(
+        right=[220, 286],
+        tolerance=0,
+        mistakes=[
+            ([1000, 1331], "That counts u₁u₂u₃ and u₂u₁u₃ apart. Equal monomials are merged."),
+            ([120, 176], "That leaves out monomials with a repeated variable, such as u₁²u₂."),
+            ([286, 220], "The other way round: adding c adds the lower degrees."),
+            ([220, 285], "The constant is a monomial too, of degree 0."),
+        ],
+        nudge="Use C(d + p − 1, p) and C(d + p, p); math.comb computes them.",
+        lesson="The kernel needs only 10 products and a cube, either way.",
+    ),
+    "feature_distance": Function(
+        right=lambda K, i, j: K[i, i] - 2 * K[i, j] + K[j, j],
+        cases=[
+            {"K": np.array([[4.0, 1], [1, 9]]), "i": 0, "j": 1},
+            {"K": np.array([[2.0, 1, -1], [1, 3, 0], [-1, 0, 5]]), "i": 2, "j": 0},
+        ],
+        mistakes=[
+            (lambda K, i, j: K[i, i] - K[i, j] + K[j, j], "‖a − b‖² has the cross term twice."),
+            (lambda K, i, j: K[i, i] + 2 * K[i, j] + K[j, j], "That is ‖a + b‖²; check the sign."),
+            (
+                lambda K, i, j: (K[i, i] - 2 * K[i, j] + K[j, j]) ** 0.5,
+                "Return the squared distance.",
+            ),
+            (
+                lambda K, i, j: np.sum((K[i] - K[j]) ** 2),
+                "Rows of K are not feature vectors. Expand ‖a − b‖².",
+            ),
+        ],
+        lesson="So nearest neighbours and k-means can run in feature space too.",
+    ),
+    "unique_map": Choice(
+        right="b",
+        mistakes=[
+            ("a", "Two different maps were just checked for one kernel."),
+            ("c", "The maps above had 3 and 4 dimensions, and the same kernel."),
+        ],
+        lesson="A kernel fixes the geometry of the feature vectors, and not their coordinates.",
+    ),
+}

@@ -1,0 +1,106 @@
+"""Notebook 04."""
+
+import numpy as np
+import sympy as sp
+
+from ...maths.psd import check_psd
+from ...maths.validation import Array
+from ..kinds import Choice, Example, Formula, Function
+
+s, t = sp.symbols("s t", real=True)
+DOUBTFUL = np.array([[1, 2], [2, 3]])
+
+
+def _factor(M: Array, power: float = 0.5, transpose: bool = True) -> Array:
+    mu, Q = np.linalg.eigh(M)
+    return np.diag(mu.clip(0) ** power) @ (Q.T if transpose else Q)
+
+
+EXERCISES = {
+    "quadratic_form": Formula(
+        right=2 * s**2 - 6 * s * t + 5 * t**2,
+        letters="s t",
+        mistakes=[
+            (2 * s**2 - 3 * s * t + 5 * t**2, "The entry −3 stands in M twice, above and below."),
+            (2 * s**2 + 6 * s * t + 5 * t**2, "The entries off the diagonal are negative."),
+            (2 * s**2 + 5 * t**2, "The entries off the diagonal contribute terms in st."),
+        ],
+        lesson="It equals (s − t)² + (s − 2t)², so M is PSD in spite of its negative entries.",
+    ),
+    "find_a_witness": Example(
+        right=[2, -1],
+        tests=[
+            np.any,
+            lambda x: x[0] * x[1] < 0,
+            lambda x: x @ DOUBTFUL @ x != 0,
+            lambda x: x @ DOUBTFUL @ x < 0,
+        ],
+        mistakes=[
+            ([0, 0], "x = 0 gives 0 for every matrix."),
+            ([1, 1], "Every entry of M is positive, so x needs entries of opposite signs."),
+            (
+                [1, -1],
+                "That gives exactly 0, which PSD allows. You are at the edge of the negative cone.",
+            ),
+            ([1, -2], "That gives a positive value. For x = (s, t), xᵀMx = (s + 2t)² − t²."),
+        ],
+        lesson="One such x settles it, and anyone can check it by hand.",
+    ),
+    "factor_a_matrix": Function(
+        right=_factor,
+        cases=[
+            {"M": np.array([[5.0, 2, 1], [2, 3, 0], [1, 0, 2]])},
+            {"M": np.array([[1.0, 1, 1], [1, 1, 1], [1, 1, 1]])},
+        ],
+        view=lambda R: np.atleast_2d(R).T @ np.atleast_2d(R),
+        viewed="RᵀR",
+        mistakes=[
+            (lambda M: _factor(M).T, "Yours has RRᵀ = M. Transpose it."),
+            (lambda M: _factor(M, power=1), "Yours has RᵀR = M². Take roots of the eigenvalues."),
+            (
+                lambda M: _factor(M, transpose=False),
+                "eigh puts eigenvectors in columns, so R needs Qᵀ.",
+            ),
+            (np.sqrt, "Roots of the entries are not a root of the matrix. Go through eigh."),
+        ],
+        advice={
+            "NaN": "Rounding can make a zero eigenvalue slightly negative: clip it at 0.",
+            "LinAlgError": "Cholesky refuses singular matrices; use the eigenvalues.",
+        },
+        lesson="This is psd_factor, short of its checks.",
+    ),
+    "misleading_minors": Example(
+        right=[[1, 1, 1], [1, 1, 1], [1, 1, 0]],
+        tests=[
+            lambda M: np.allclose(M, M.T, atol=0),
+            lambda M: M.min() >= 0,
+            lambda M: all(np.linalg.det(M[:k, :k] / (M.max() or 1)) > -1e-12 for k in (1, 2, 3)),
+            lambda M: not check_psd(M).is_psd,
+        ],
+        mistakes=[
+            ([[1, 4, 0], [0, 1, 0], [0, 0, 1]], "It must be symmetric."),
+            (np.diag([0, 0, -1]), "That has a negative entry."),
+            (
+                [[1, 2, 0], [2, 1, 0], [0, 0, 1]],
+                "One leading minor is negative. Try making them 0.",
+            ),
+            (
+                np.ones((3, 3)),
+                "That one is PSD. Hide a block like [[1, 2], [2, 1]] behind a zero minor.",
+            ),
+        ],
+        lesson="A zero leading minor can hide anything that comes after it.",
+    ),
+    "rounding_or_not": Choice(
+        right="b",
+        mistakes=[
+            (
+                "a",
+                "Size alone says nothing. Compare each with the largest eigenvalue of its own matrix.",
+            ),
+            ("c", "For B, n·eps·max|μ| is about 2e−26, and −1e−13 is far beyond it."),
+            ("d", "For A, n·eps·max|μ| is about 2e−2, so rounding could well produce −1e−4."),
+        ],
+        lesson="−1e−4 is 10⁻¹⁶ of A's scale, but −1e−13 is a tenth of B's.",
+    ),
+}

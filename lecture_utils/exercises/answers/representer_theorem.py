@@ -1,0 +1,76 @@
+"""Notebook 08."""
+
+from typing import Any
+
+import numpy as np
+
+from ...maths.validation import Array
+from ..kinds import Choice, Function, Value
+
+K, Y = np.array([[2.0, 1, 0], [1, 3, -1], [0, -1, 2]]), np.array([1.0, -2, 0.5])
+FAR = {"alpha": np.array([0.2, 0.5, -0.3]), "K": K, "y": Y, "lam": 0.1}
+
+
+def _objective(a: Array, K: Array, y: Array, lam: float, average: Any = np.mean) -> float:
+    return average(np.abs(K @ a - y)) + lam * a @ K @ a
+
+
+EXERCISES = {
+    "project_onto_span": Value(
+        right=[1, 2],
+        mistakes=[
+            ([5, 10], "x is not a unit vector: divide ⟨w, x⟩ by ‖x‖²."),
+            ([5**0.5, 2 * 5**0.5], "Divide by ‖x‖², not by ‖x‖."),
+            ([2, -1], "That is the part outside the span."),
+            ([1.5, 0.5], "That projects x onto w. Project w onto x."),
+        ],
+        nudge="The projection is (⟨w, x⟩ / ‖x‖²) x.",
+        lesson="The prediction is still 5, and the squared norm has fallen from 10 to 5.",
+    ),
+    "no_penalty": Choice(
+        right="b",
+        mistakes=[
+            ("a", "With Ω = 0 a step off the span costs nothing, so it gives another minimiser."),
+            ("c", "A constant is nondecreasing, and the proof needs no more."),
+        ],
+        lesson="The one in the span is the shortest: the minimum-norm solution.",
+    ),
+    "absolute_loss": Function(
+        right=_objective,
+        cases=[FAR, FAR | {"alpha": np.array([1.0, -1, 2]), "lam": 2.0}],
+        mistakes=[
+            (
+                lambda a, K, y, lam: np.mean(np.abs(K @ a - y)) + lam * a @ a,
+                "‖w‖² is αᵀKα, not αᵀα: the φ(xᵢ) are not orthonormal.",
+            ),
+            (
+                lambda a, K, y, lam: _objective(a, K, y, lam, np.sum),
+                "The loss is a mean: divide by n.",
+            ),
+            (
+                lambda a, K, y, lam: np.mean((K @ a - y) ** 2) + lam * a @ K @ a,
+                "That is the squared loss. Use the absolute value.",
+            ),
+            (
+                lambda a, K, y, lam: np.mean(np.abs(a - y)) + lam * a @ K @ a,
+                "The predictions are Kα, not α.",
+            ),
+        ],
+        lesson="You have kernelised a new method without deriving a dual.",
+    ),
+    "which_penalty": Choice(
+        right="c",
+        mistakes=[
+            ("a", "‖w‖₁ is not a function of ‖w‖, as the Lasso has just shown."),
+            (
+                "b",
+                "Unequal weights make another inner product. For that one there is a theorem, but another span.",
+            ),
+            (
+                "d",
+                "It depends on ‖w‖ alone, but it decreases below 1, where leaving the span can pay.",
+            ),
+        ],
+        lesson="It is a nondecreasing function of ‖w‖. Convexity is not needed.",
+    ),
+}

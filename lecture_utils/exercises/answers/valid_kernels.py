@@ -1,0 +1,64 @@
+"""Notebook 05."""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from ...maths.psd import check_psd
+from ..kinds import Choice, Example, Function, Value
+
+EXERCISES = {
+    "gaussian_gram": Function(
+        right=lambda X, sigma: np.exp(-(cdist(X, X) ** 2) / (2 * sigma**2)),
+        cases=[
+            {"X": np.array([[0.0, 0], [3, 4]]), "sigma": 5.0},
+            {"X": np.array([[1.0, 0, 2], [0, 1, 1], [1, 1, 1], [2, 0, 0]]), "sigma": 0.8},
+        ],
+        mistakes=[
+            (
+                lambda X, s: np.exp(-(cdist(X, X) ** 2) / s**2),
+                "The denominator is 2σ²; the 2 is missing.",
+            ),
+            (lambda X, s: np.exp(-cdist(X, X) / (2 * s**2)), "The distance must be squared."),
+            (lambda X, s: np.exp(-(cdist(X, X) ** 2) / (2 * s)), "σ must be squared."),
+            (
+                lambda X, s: np.exp(-(cdist(X, X) ** 2) / 2 * s**2),
+                "/ 2 * sigma**2 multiplies by σ². Add brackets.",
+            ),
+        ],
+        lesson="Its diagonal is 1, so every φ(x) lies on the unit sphere.",
+    ),
+    "gram_rank": Value(
+        right=15,
+        tolerance=0,
+        mistakes=[
+            (100, "K = ΦΦᵀ cannot have a higher rank than Φ has columns."),
+            (5, "That counts degree 4 alone. With c = 1 the lower degrees are there too."),
+            (2, "That is the rank of the linear kernel. Count the features, not the inputs."),
+        ],
+        nudge="The rank is min(n, D), with D = C(d + p, p).",
+        lesson="Past 15 points, a new point adds no new direction.",
+    ),
+    "which_is_valid": Choice(
+        right="c",
+        mistakes=[
+            ("a", "Take k₁ = 0 and k₂ = uv: the difference is negative on the diagonal."),
+            ("b", "Take the Gaussian: its log is 0 on the diagonal and negative off it."),
+            ("d", "Take k₁ = uv: then k(x, x) = −x² is negative."),
+        ],
+        lesson="exp(k) is a limit of sums of positive multiples of products of k.",
+    ),
+    "refute_the_box": Example(
+        right=[0, 0.75, 1.5],
+        tests=[
+            lambda x: np.ptp(x) >= 1,
+            lambda x: np.diff(np.sort(x)).min() < 1,
+            lambda x: not check_psd(np.abs(x[:, None] - x) < 1).is_psd,
+        ],
+        mistakes=[
+            ([0, 0.1, 0.2], "All three are near each other, so K is all ones, which is PSD."),
+            ([0, 1, 2], "No two are nearer than 1, so K is the identity, which is PSD."),
+            ([0, 0.5, 5], "K has two PSD blocks. Let one point be near both of the others."),
+        ],
+        lesson="k = 1 between unit vectors means that they are equal, and equality is transitive.",
+    ),
+}

@@ -1,0 +1,88 @@
+"""`check`, and the feedback that it shows."""
+
+import ast
+import difflib
+import functools
+import html
+import importlib
+import inspect
+import pkgutil
+import textwrap
+import warnings
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from . import answers
+from .kinds import Exercise, Unusable
+
+LOOKS = {
+    "right": ("#009e73", "Right."),
+    "wrong": ("#d55e00", "Not yet."),
+    "blank": ("#8a8f98", "Not answered yet."),
+}
+
+
+@dataclass(frozen=True)
+class Feedback:
+    status: Literal["right", "wrong", "blank"]
+    message: str
+
+    def __bool__(self) -> bool:
+        return self.status == "right"
+
+    def __repr__(self) -> str:
+        return f"{LOOKS[self.status][1]} {self.message}"
+
+    def _repr_html_(self) -> str:
+        colour, heading = LOOKS[self.status]
+        # The classes keep MathJax away from any dollar sign in a student's answer.
+        return (
+            f'<div class="kl-feedback mathjax_ignore tex2jax_ignore" style="border-left: 4px solid '
+            f'{colour}; padding: 0.4em 0.8em"><b>{heading}</b> {html.escape(self.message)}</div>'
+        )
+
+
+def check(name: str, answer: Any) -> Feedback:
+    """Judge the answer to an exercise. The result's `status` is "right", "wrong" or "blank".
+
+    >>> check("ring_threshold", ...).status
+    'blank'
+    """
+    known = all_exercises()
+    if name not in known:
+        near = difflib.get_close_matches(str(name), known, n=1, cutoff=0)
+        raise ValueError(f"name is {name!r}, which is no exercise; did you mean {near[0]!r}?")
+    if _is_blank(answer):
+        return Feedback("blank", "Replace each ... and run this cell again.")
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        try:
+            fault = known[name].fault(answer)
+        except Unusable as error:
+            fault = str(error)
+    return Feedback("wrong", fault) if fault else Feedback("right", known[name].lesson)
+
+
+@functools.cache
+def all_exercises() -> dict[str, Exercise]:
+    names = [
+        f"{answers.__name__}.{module.name}" for module in pkgutil.iter_modules(answers.__path__)
+    ]
+    return {k: v for name in names for k, v in importlib.import_module(name).EXERCISES.items()}
+
+
+def _is_blank(answer: Any) -> bool:
+    if isinstance(answer, np.ndarray) and answer.dtype == object:
+        answer = answer.tolist()
+    if isinstance(answer, list | tuple):
+        return any(_is_blank(part) for part in answer)
+    if not inspect.isfunction(answer):
+        return answer is ...
+    try:
+        nodes = list(ast.walk(ast.parse(textwrap.dedent(inspect.getsource(answer)))))
+    except (OSError, SyntaxError):
+        return False
+    # In X[..., 0] the dots are NumPy's, and no blank.
+    indexing = {part for n in nodes if isinstance(n, ast.Subscript) for part in ast.walk(n.slice)}
+    return any(isinstance(n, ast.Constant) and n.value is ... for n in set(nodes) - indexing)
