@@ -1,0 +1,105 @@
+"""Notebooks 00 and 01: a line in the plane, and what polynomial features add."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+
+from ..maths import datasets
+from ..maths.features import feature_count
+from ..maths.kernels import Gaussian, Polynomial
+from ..maths.svm import SVMModel, fit_svm
+from ..maths.validation import Array
+from .controls import log_slider, menu, slider, whole_slider
+from .live import LiveFigure
+from .regions import U1, U2, Regions, svm_on_grid
+from .style import GREEN, GREY, INK, Bars, Scatter, as_plane, styled, two_panels
+
+
+def accuracy(model: SVMModel, X: Array, y: Array) -> float:
+    return float(np.mean(model.predict(X) == y))
+
+
+def _accuracy_bars(ax: Axes) -> Bars:
+    bars = Bars(ax, ["training points", "held-out points"], [GREY, GREEN])
+    ax.set(xlim=(0, 1.22), xticks=[0, 0.5, 1], xlabel="accuracy")
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    return bars
+
+
+@styled
+def spiral_preview() -> LiveFigure:
+    """A Gaussian SVM on two spirals, with one slider."""
+    figure, plane, side = two_panels(gap=0.04)
+    as_plane(plane)
+    regions, bars = Regions(plane), _accuracy_bars(side)
+    (X, y), held_out = datasets.spiral(), datasets.spiral(400, seed=1)
+    Scatter(plane, animated=True).show(X, y)
+
+    def update(sigma: float) -> str:
+        model = fit_svm(X, y, Gaussian(sigma), C=1000)
+        regions.show(svm_on_grid(model, y))
+        shares = [accuracy(model, X, y), accuracy(model, *held_out)]
+        bars.show(shares, [f"{share:.0%}" for share in shares])
+        return "A linear classifier, in a space with infinitely many dimensions"
+
+    alt = "Two spirals with a curved boundary between them. A slider sets the kernel's width."
+    return LiveFigure(figure, update, {"sigma": log_slider("width σ", 0.5, 0.1, 10, 0.025)}, alt)
+
+
+@styled
+def line_explorer() -> LiveFigure:
+    """Turn and shift a line across the ring data."""
+    figure, plane, side = two_panels(gap=0.04)
+    as_plane(plane)
+    X, y = datasets.ring()
+    regions, points = Regions(plane), Scatter(plane, animated=True)
+    points.show(X, y)
+    (wrong,) = plane.plot([], [], "o", ms=10, mfc="none", mec=INK, mew=0.6, animated=True)
+    bars = Bars(side, ["ring (+1)", "cluster (−1)", "all points"], [GREY, GREY, GREEN])
+    side.set(xlim=(0, 1.22), xticks=[0, 0.5, 1], xlabel="classified correctly")
+    side.xaxis.set_major_formatter(PercentFormatter(1))
+
+    def update(angle: float, b: float) -> str:
+        w = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
+        regions.show(w[0] * U1 + w[1] * U2 + b)
+        right = y * (X @ w + b) > 0
+        wrong.set_data(*X[~right].T)
+        shares = [right[y > 0].mean(), right[y < 0].mean(), right.mean()]
+        bars.show(shares, [f"{share:.0%}" for share in shares])
+        return f"w = ({w[0]:.2f}, {w[1]:.2f}),  b = {b:.2f}.  Mistakes are circled.".replace(
+            "-", "−"
+        )
+
+    controls = {
+        "angle": slider("angle °", 30, 0, 360, 5),
+        "b": slider("offset b", -0.3, -2, 2, 0.05),
+    }
+    alt = "A straight line across the ring data, beside the accuracy on each class."
+    return LiveFigure(figure, update, controls, alt)
+
+
+@styled
+def degree_explorer() -> LiveFigure:
+    """An SVM on polynomial features, by degree and data set."""
+    figure, plane, side = two_panels(gap=0.04)
+    as_plane(plane)
+    regions, points, bars = Regions(plane), Scatter(plane, animated=True), _accuracy_bars(side)
+
+    def update(data: str, degree: int, terms: str) -> str:
+        X, y = datasets.PLANAR[data]()
+        homogeneous = terms == "degree exactly p"
+        model = fit_svm(X, y, Polynomial(degree, 0 if homogeneous else 1), C=1000)
+        regions.show(svm_on_grid(model, y))
+        points.show(X, y)
+        shares = [accuracy(model, X, y), accuracy(model, *datasets.PLANAR[data](400, seed=1))]
+        bars.show(shares, [f"{share:.0%}" for share in shares])
+        words = terms.replace(" p", f" {degree}")
+        return f"Monomials of {words}:  D = {feature_count(2, degree, homogeneous)} features"
+
+    controls = {
+        "data": menu("data", datasets.PLANAR, "moons"),
+        "degree": whole_slider("degree p", 3, 1, 8),
+        "terms": menu("terms", ["degree up to p", "degree exactly p"]),
+    }
+    alt = "A polynomial decision boundary, beside its training and held-out accuracy."
+    return LiveFigure(figure, update, controls, alt)

@@ -1,0 +1,127 @@
+// Projects, interpolates and draws the items of scene.py. No mathematics of the course is here.
+
+const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+const minus = (a, b) => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
+const cross = (a, b) => [
+  a[1] * b[2] - a[2] * b[1],
+  a[2] * b[0] - a[0] * b[2],
+  a[0] * b[1] - a[1] * b[0],
+];
+
+function between(keyframes, blend) {
+  const position = blend * (keyframes.length - 1);
+  const mix = (a, b) =>
+    Array.isArray(a) ? a.map((x, i) => mix(x, b[i])) : a + (position % 1) * (b - a);
+  return mix(keyframes[Math.floor(position)], keyframes[Math.ceil(position)]);
+}
+
+function drawScene(canvas, scene, moving, blend, { azimuth: a, elevation: e }) {
+  const right = [Math.cos(a), Math.sin(a), 0];
+  const towards = [Math.sin(a) * Math.cos(e), -Math.cos(a) * Math.cos(e), Math.sin(e)];
+  const camera = [right, cross(towards, right), towards];
+  const items = [...scene.fixed, ...moving].map((item) => ({
+    ...item,
+    alpha: between(item.opacity, blend),
+    points: between(item.frames, blend).map((point) => {
+      const offset = minus(point, scene.centre);
+      return camera.map((axis) => dot(axis, offset));
+    }),
+  }));
+
+  const context = canvas.getContext("2d");
+  const unit = canvas.height / (2 * scene.reach);
+  const pt = canvas.height / (0.91 * 4 * 72); // One point of the Matplotlib figure beside it.
+  const flat = ([x, y, depth]) => {
+    const scale = (unit * scene.eye) / (scene.eye - depth);
+    return [canvas.width / 2 + scale * x, canvas.height / 2 - scale * y];
+  };
+  const trace = (corners) => corners.forEach((p, i) => context[i ? "lineTo" : "moveTo"](...p));
+  const paint = (item, draw) => {
+    if (item.alpha < 0.005) return;
+    context.globalAlpha = item.alpha;
+    context.fillStyle = context.strokeStyle = item.colour;
+    context.beginPath();
+    draw(item);
+  };
+  const outline = (item) => {
+    context.globalAlpha = Math.min(1, 2.5 * item.alpha);
+    context.lineWidth = 0.6 * pt;
+    context.stroke();
+  };
+  const draw = {
+    mesh(item) {
+      const corners = item.points.map(flat);
+      for (const face of item.faces) {
+        paint(item, () => {
+          trace(face.map((i) => corners[i]));
+          context.fill();
+          outline(item);
+        });
+      }
+    },
+    plane(item) {
+      trace(item.points.map(flat));
+      context.closePath();
+      context.fill();
+      outline(item);
+    },
+    line(item) {
+      trace(item.points.map(flat));
+      context.lineWidth = item.width * pt;
+      context.stroke();
+    },
+    arrow(item) {
+      const [tail, tip] = item.points.map(flat);
+      const angle = Math.atan2(tail[1] - tip[1], tail[0] - tip[0]);
+      const back = (turn, length) => [
+        tip[0] + length * pt * Math.cos(angle + turn),
+        tip[1] + length * pt * Math.sin(angle + turn),
+      ];
+      trace([tail, back(0, 4)]);
+      context.lineWidth = item.width * pt;
+      context.stroke();
+      context.beginPath();
+      trace([tip, back(0.4, 6 + 2 * item.width), back(-0.4, 6 + 2 * item.width)]);
+      context.fill();
+    },
+    label(item) {
+      context.font = `${12 * pt}px "DejaVu Sans", Verdana, sans-serif`;
+      context.textAlign = "center";
+      context.textBaseline = "middle";
+      context.fillText(item.text, ...flat(item.points[0]));
+    },
+    dot({ point, marker }) {
+      const [x, y] = flat(point);
+      const r = (3.3 * pt * scene.eye) / (scene.eye - point[2]);
+      if (marker === "o") context.arc(x, y, r, 0, 2 * Math.PI);
+      else trace([[x, y - 1.2 * r], [x + 1.1 * r, y + r], [x - 1.1 * r, y + r]]);
+      context.closePath();
+      context.fill();
+      context.strokeStyle = "white";
+      context.lineWidth = 0.5 * pt;
+      context.stroke();
+    },
+  };
+
+  // Dots go from far to near, with the plane between those behind it and those in front.
+  const ofKind = (...kinds) => items.filter((item) => kinds.includes(item.kind));
+  const plane = ofKind("plane")[0].points;
+  const edge = (share) => minus(plane[Math.floor(plane.length * share)], plane[0]);
+  const normal = cross(edge(0.25), edge(0.5));
+  const side = (point) => dot(normal, minus(point, plane[0])) > 0;
+  const inFront = ({ point }) => side(point) === side([0, 0, scene.eye]);
+  const dots = ofKind("dots")
+    .flatMap((item) => item.points.map((point) => ({ ...item, kind: "dot", point })))
+    .sort((p, q) => p.point[2] - q.point[2]);
+
+  context.clearRect(0, 0, canvas.width, canvas.height);
+  context.lineJoin = "round";
+  [
+    ...ofKind("mesh"),
+    ...dots.filter((item) => !inFront(item)),
+    ...ofKind("plane"),
+    ...ofKind("line", "arrow"),
+    ...dots.filter(inFront),
+    ...ofKind("label"),
+  ].forEach((item) => paint(item, draw[item.kind]));
+}

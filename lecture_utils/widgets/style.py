@@ -1,0 +1,136 @@
+"""The one visual language: colours, markers, type and the shape of a figure."""
+
+import functools
+import threading
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, NullLocator
+
+from ..maths.validation import Array
+
+# From the Okabe–Ito palette. Blue means +1 or positive, and vermilion −1 or negative.
+BLUE, VERMILION, GREEN, PURPLE, GOLD = "#0072b2", "#d55e00", "#009e73", "#aa4499", "#e69f00"
+INK, GREY, LIGHT = "#1d2330", "#6b7280", "#d5d9e0"
+CLASS_COLOUR = {1: BLUE, -1: VERMILION}
+CLASS_MARKER = {1: "o", -1: "^"}
+CLASS_LABEL = {1: "+1", -1: "−1"}
+WIDTH_INCHES, HEIGHT_INCHES = 8, 4
+CAPTION_HEIGHT, CAPTION_POINTS = 0.955, 12.5
+
+RC: dict[Any, Any] = {
+    "figure.facecolor": "white",
+    "axes.facecolor": "white",
+    "font.family": "DejaVu Sans",
+    "font.size": 12,
+    "axes.titlesize": 12,
+    "xtick.labelsize": 11,
+    "ytick.labelsize": 11,
+    "legend.fontsize": 11,
+    "legend.frameon": False,
+    "legend.handletextpad": 0.4,
+    "legend.handlelength": 1.5,
+    "text.color": INK,
+    "text.parse_math": False,  # Mathtext is slow and not thread-safe; labels are Unicode.
+    "axes.labelcolor": INK,
+    "axes.edgecolor": GREY,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "xtick.color": GREY,
+    "ytick.color": GREY,
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+    "lines.linewidth": 2.2,
+    "figure.autolayout": False,
+}
+SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LOCK = threading.RLock()
+P, R = ParamSpec("P"), TypeVar("R")
+
+
+def styled(function: Callable[P, R]) -> Callable[P, R]:
+    """Draw in our style, leaving the user's alone, and one thread at a time."""
+
+    @functools.wraps(function)
+    def wrapper(*args: P.args, **kwargs: P.kwargs) -> R:
+        with _LOCK, mpl.rc_context(RC):
+            return function(*args, **kwargs)
+
+    return wrapper
+
+
+def new_figure(height: float = HEIGHT_INCHES, **options: Any) -> Figure:
+    figure = Figure((WIDTH_INCHES, height), dpi=100, **options)
+    FigureCanvasAgg(figure)
+    return figure
+
+
+def two_panels(gap: float = 0.1) -> tuple[Figure, Axes, Axes]:
+    """A square panel and a second beside it, with a line free above for the caption."""
+    figure = new_figure()
+    square = figure.add_axes((0.075, 0.135, 0.38, 0.76))
+    return figure, square, figure.add_axes((0.475 + gap, 0.135, 0.505 - gap, 0.76))
+
+
+def as_plane(ax: Axes, reach: float = 2.1, letter: str = "u") -> None:
+    ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
+    ticks = range(-int(reach), int(reach) + 1)
+    ax.set(xticks=ticks, yticks=ticks)
+    ax.set_xlabel(f"{letter}₁", labelpad=1)
+    ax.set_ylabel(f"{letter}₂", labelpad=6, rotation=0)
+    ax.spines[:].set_visible(True)
+
+
+def log_axis(ax: Axes, which: str) -> None:
+    ax.set(**{f"{which}scale": "log"})
+    axis = ax.xaxis if which == "x" else ax.yaxis
+    axis.set_major_formatter(FuncFormatter(lambda value, _: short_number(value)))
+    axis.set_minor_locator(NullLocator())
+
+
+def short_number(value: float) -> str:
+    if 0.01 <= abs(value) < 1e5 or value == 0:
+        return f"{value:,g}".replace("-", "−")
+    mantissa, exponent = f"{value:.1e}".split("e")
+    power = "10" + str(int(exponent)).translate(SUPERSCRIPT)
+    return power if mantissa == "1.0" else f"{mantissa}·{power}"
+
+
+def class_markers(ax: Axes, sign: int, size: float = 6, **options: Any) -> Line2D:
+    look = {"color": CLASS_COLOUR[sign], "mec": "white", "mew": 0.5, "label": CLASS_LABEL[sign]}
+    size *= 1 if sign > 0 else 1.15  # A triangle looks smaller than a disc.
+    return ax.plot([], [], CLASS_MARKER[sign], ms=size, zorder=4, **(look | options))[0]
+
+
+class Scatter:
+    """Labelled points in the plane."""
+
+    def __init__(self, ax: Axes, **options: Any) -> None:
+        self.markers = {sign: class_markers(ax, sign, **options) for sign in (1, -1)}
+
+    def show(self, X: Array, y: Array) -> None:
+        for sign, markers in self.markers.items():
+            markers.set_data(*X[y == sign].T)
+
+
+class Bars:
+    """Labelled horizontal bars that change, each with its value written at its end."""
+
+    def __init__(self, ax: Axes, labels: list[str], colours: list[str], base: float = 0) -> None:
+        rows = range(len(labels))
+        self._base = base
+        self._bars = ax.barh(rows, 0, 0.42, left=base, color=colours, animated=True)
+        self._texts = [ax.text(base, row, "", va="center", animated=True) for row in rows]
+        for row, label in enumerate(labels):
+            ax.text(0.01, row - 0.27, label, transform=ax.get_yaxis_transform(), va="bottom")
+        ax.set(ylim=(len(labels) - 0.55, -0.65), yticks=[])
+
+    def show(self, values: list[float], texts: list[str]) -> None:
+        for bar, label, value, text in zip(self._bars, self._texts, values, texts, strict=True):
+            bar.set_width(value - self._base)
+            label.set(x=max(value, self._base), text=f" {text}")
