@@ -1,6 +1,6 @@
 """Check an identity with SymPy, and show a proof with the evidence for each step."""
 
 from .proof import Proof
-from .terms import identity, matrix, scalar, squared_norm, vector, zeros
+from .terms import fraction, identity, matrix, scalar, squared_norm, vector, zeros
 
-__all__ = ["Proof", "identity", "matrix", "scalar", "squared_norm", "vector", "zeros"]
+__all__ = ["Proof", "fraction", "identity", "matrix", "scalar", "squared_norm", "vector", "zeros"]

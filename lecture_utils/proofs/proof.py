@@ -62,7 +62,7 @@ class Proof:
     def define(self, name: str, term: Term, reason: str = "") -> Term:
         """Return the term under a short name in TeX. Checks still see all of it."""
         self._add(Step(f"{name} = {term.tex}", reason, "definition"))
-        return Term(term.expression, name)
+        return term.named(name)
 
     def start(self, expression: Any, name: str = "") -> Self:
         """Begin a chain of equalities. `name`, in TeX, is what the expression defines."""

@@ -59,6 +59,9 @@ class Term:
             return Term(value, rf"\tfrac{{{self.tex}}}{{{other.tex}}}", FRACTION)
         return Term(value, rf"\tfrac{{1}}{{{other.tex}}}{self._tex_within(PRODUCT)}", PRODUCT)
 
+    def __rtruediv__(self, other: Any) -> "Term":
+        return as_term(other) / self
+
     def __matmul__(self, other: "Term") -> "Term":
         product = sp.MatMul(self.expression, other.expression)
         tex = f"{self._tex_within(PRODUCT)} {other._tex_within(FRACTION)}"
@@ -72,6 +75,10 @@ class Term:
     @property
     def T(self) -> "Term":
         return Term(sp.Transpose(self.expression), rf"{self._tex_within(ATOM)}^\top", POWER)
+
+    def named(self, tex: str) -> "Term":
+        """The same term under a short name. Checks still see all of it."""
+        return Term(self.expression, tex)
 
     def _sympy_(self) -> Any:
         return self.expression
@@ -101,6 +108,15 @@ def scalar(name: str, positive: bool = False) -> Term:
     b\\,y
     """
     return Term(sp.Symbol(name, positive=True) if positive else sp.Symbol(name, real=True), name)
+
+
+def fraction(top: int, bottom: int) -> Term:
+    """An exact fraction.
+
+    >>> fraction(1, 2).expression
+    1/2
+    """
+    return as_term(top) / bottom
 
 
 def matrix(name: str, rows: str | int, columns: str | int) -> Term:

@@ -21,7 +21,7 @@ __all__ = ["boundaries", "curves", "examples", "matrices", "points", "support_ve
 
 @styled
 def points(X: Array, y: Array, alt: str, triangle: Array | None = None) -> Still:
-    """Labelled points X (n, 2), and optionally a triangle (3, 2) with its centroid marked."""
+    """Labelled points X (n, 2), and optionally a triangle (3, 2) over them."""
     figure = new_figure(3.6, layout="constrained")
     ax = figure.subplots()
     as_plane(ax)
@@ -55,19 +55,30 @@ def support_vectors(model: SVMModel, y: Array, C: float, alt: str) -> Still:
 
 @styled
 def curves(
-    x: ArrayLike, series: dict[str, ArrayLike], xlabel: str, ylabel: str, alt: str, log: str = ""
+    x: ArrayLike,
+    series: dict[str, ArrayLike],
+    xlabel: str,
+    ylabel: str,
+    alt: str,
+    log: str = "",
+    data: tuple[Array, Array] | None = None,
 ) -> Still:
-    """Named curves over x; a single number is a level line. `log` names axes: "x", "y" or "xy"."""
+    """Named curves over x, where a single number is a level line, and `data` as dots.
+
+    `log` names the logarithmic axes: "x", "y" or "xy".
+    """
     figure = new_figure(3.6, layout="constrained")
     ax = figure.subplots()
-    looks = cycle([(PURPLE, "o"), (GREEN, "s"), (GOLD, "D"), (INK, "v")])
+    looks = cycle([(PURPLE, "o", "-"), (GOLD, "s", "--"), (GREEN, "D", "-."), (INK, "v", ":")])
+    if data is not None:
+        ax.plot(*data, "o", color=GREEN, mec="white", ms=7.5, zorder=3, label="data")
     for name, values in series.items():
         if np.ndim(values) == 0:
             ax.axhline(np.asarray(values).item(), color=GREY, ls="--", lw=1.5, label=name)
         else:
-            colour, marker = next(looks)
-            spacing = max(1, np.size(values) // 12)
-            ax.plot(x, values, color=colour, marker=marker, markevery=spacing, label=name)
+            colour, marker, dashes = next(looks)
+            few = np.size(values) < 20
+            ax.plot(x, values, marker + "-" if few else dashes, color=colour, label=name)
     for which in log:
         log_axis(ax, which)
     if "y" in log and (limits := ax.get_ylim())[1] < 50 * limits[0]:
