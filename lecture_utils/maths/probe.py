@@ -174,9 +174,10 @@ class _Search:
                 tidy = self.gram(rounded)
             except ValueError:  # Rounding can land on a point such as 0, where f is undefined.
                 continue
-            if tidy is not None and _depth(tidy) > max(1, _depth(K) / 4):
-                if self._is_real(rounded, tidy):
-                    return rounded, tidy, _witness(tidy)
+            if tidy is None or _depth(tidy) <= max(1, _depth(K) / 4):
+                continue
+            if self._is_real(rounded, tidy):
+                return rounded, tidy, _witness(tidy)
         return None
 
     def _is_real(self, points: Array, K: Array) -> bool:

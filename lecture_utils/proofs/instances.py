@@ -8,27 +8,7 @@ from typing import Any
 
 import sympy as sp
 
-NUMBERS = [
-    sp.sympify(text)
-    for text in [
-        "-2",
-        "3",
-        "2",
-        "5",
-        "-1",
-        "1",
-        "4",
-        "-3",
-        "7",
-        "1/2",
-        "-3/2",
-        "5/3",
-        "-2/7",
-        "sqrt(2)",
-        "I",
-        "0",
-    ]
-]
+NUMBERS = sp.sympify("[-2, 3, 2, 5, -1, 1, 4, -3, 7, 1/2, -3/2, 5/3, -2/7, sqrt(2), I, 0]")
 # Unequal sizes come first, since a square example hides a wrong transpose.
 SIZES = [(2, 3, 4, 5), (3, 2, 5, 4), (4, 3, 2, 5), (3, 3, 3, 3), (1, 2, 3, 4), (2, 4, 1, 3)]
 MOST_ENTRIES = 150

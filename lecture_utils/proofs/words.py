@@ -44,8 +44,8 @@ class Algebra:
 
     def equal(self, lhs: Any, rhs: Any) -> bool:
         _require_same_shape(lhs, rhs)
-        difference = _total([self._expand(lhs), _product({(): -sp.S.One}, self._expand(rhs))])
         for _ in range(2):  # Where two rules overlap, the order in which they apply can matter.
+            difference = _total([self._expand(lhs), _product({(): -sp.S.One}, self._expand(rhs))])
             coefficients = (c.subs(self._known_scalars) for c in self._reduce(difference).values())
             if all(sp.expand(c) == 0 or sp.simplify(c) == 0 for c in coefficients):
                 return True
@@ -96,7 +96,8 @@ class Algebra:
             self._rules.append((word, _product({(): scale}, difference)))
 
     def _reduce(self, words: Words) -> Words:
-        done, pending = [], list(words.items())
+        done: list[Words] = []
+        pending = list(words.items())
         for _ in range(MOST_REWRITES):
             if not pending:
                 return _total(done)
@@ -118,11 +119,15 @@ class Algebra:
         for end in range(starts[-1] + 1, len(word) + 1) if starts else ():
             if word[end - 1].cols == 1:
                 piece = word[starts[-1] : end]
-                mirror = tuple(letter.T for letter in reversed(piece))
+                mirror = tuple(self._transposed(letter) for letter in reversed(piece))
                 number = self._numbers.get(piece, self._numbers.get(mirror, sp.Dummy(real=True)))
                 self._numbers[piece] = number
                 return {word[: starts[-1]] + word[end:]: number}
         return None
+
+    def _transposed(self, letter: Any) -> Any:
+        is_symmetric = ((letter.T,), {(letter,): 1}) in self._rules
+        return letter if is_symmetric else letter.T
 
 
 def _inside_trace(trace: Any) -> Any:

@@ -27,7 +27,7 @@ class Draggable:
         return np.multiply(place, self.ax.figure.bbox.size)
 
     def _data(self, place: list[float]) -> Array:
-        inside = self._pixels(place).clip(self.ax.bbox.min + 1, self.ax.bbox.max - 1)
+        inside = self._pixels(place).clip(*self.ax.bbox.padded(-1).get_points())
         return self.ax.transData.inverted().transform(inside)
 
 

@@ -61,7 +61,7 @@ def feature_cost_explorer() -> LiveFigure:
 
     controls = {
         "d": log_slider("inputs d", 100, 2, 1000, 0.05),
-        "degree": whole_slider("degree p", 3, 1, 10),
+        "degree": whole_slider("degree p", 1, 1, 10),
     }
     controls["d"].readout_format = ".0f"
     alt = "The number of features against input dimension, and the memory that they need."
@@ -109,7 +109,7 @@ def feature_map_explorer() -> LiveFigure:
         return f"k(u, v) = {kernel} with d = {d}:  the D = {len(features)} entries of φ(u)"
 
     controls = {
-        "d": whole_slider("inputs d", 3, 1, 3),
+        "d": whole_slider("inputs d", 2, 1, 3),
         "degree": whole_slider("degree p", 3, 1, 4),
         "c": menu("offset c", ["0", "1"], "1"),
     }

@@ -45,6 +45,7 @@ def _sheet() -> Item:
 def _axes(tips: Array, names: list[str], opacity: list[int]) -> list[Item]:
     arrows = [item("arrow", [[0, 0, 0], tip], GREY, opacity, width=1.1) for tip in tips]
     places = tips * (1 + 0.3 / np.linalg.norm(tips, axis=1, keepdims=True))
+    places[:, 2] -= 0.15 * (tips[:, 2] == 0)  # A level axis would run into its own label.
     labels = zip(places, names, strict=True)
     return arrows + [item("label", [place], INK, opacity, text=name) for place, name in labels]
 
@@ -92,7 +93,8 @@ def lift_explorer() -> LiveFigure:
         scene.moving = _plane(w, height)
         regions.show(w[0] * U1**2 + w[2] * U2**2 - height)
         share = np.mean(y * (X**2 @ w[::2] - height) > 0)
-        return f"The plane  {w[0]:.2f} u₁² + {w[2]:.2f} u₂² = {height:.2f}  classifies {share:.0%} correctly"
+        equation = f"{w[0]:.2f} u₁² + {w[2]:.2f} u₂² = {height:.2f}"
+        return f"The plane  {equation}  classifies {share:.0%} correctly"
 
-    alt = "The ring data lifted onto a cone, where a plane separates them; in 2D that plane is an ellipse."
+    alt = "The ring data lifted onto a cone and cut by a plane, which in 2D is an ellipse."
     return LiveFigure(figure, update, controls, alt, scene=scene)

@@ -47,6 +47,7 @@ class LiveFigure(ipw.VBox):
     returns the caption. `controls` maps those names to ipywidgets.
     """
 
+    children: tuple[Any, ...]
     _by_cell: dict[str, tuple[str, list["LiveFigure"]]] = {}
 
     def __init__(
@@ -122,7 +123,7 @@ class LiveFigure(ipw.VBox):
         return super()._repr_mimebundle_(**options) | data, metadata
 
     def _close_earlier_runs(self) -> None:
-        """ipywidgets keeps every widget for ever, so a cell that is run again frees its old ones."""
+        """ipywidgets keeps every widget for ever, so a cell run again frees its old ones."""
         kernel = getattr(get_ipython(), "kernel", None)
         request = kernel.get_parent() if kernel else {}
         cell = request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code")
@@ -147,11 +148,6 @@ class LiveFigure(ipw.VBox):
         self.layout.close()
         super().close()
         # Out[n] still holds this object, so let go of all that is large.
-        picture.png, picture.scene, self.children, self.controls, self._links = (
-            b"",
-            None,
-            (),
-            {},
-            [],
-        )
+        picture.png, picture.scene = b"", None
+        self.children, self.controls, self._links = (), {}, []
         del self._blitter, self._update, self._scene, self._draggable, self.picture

@@ -1,5 +1,6 @@
 """Still pictures, so that a lesson need not spend lines on axes. Each takes its alt text."""
 
+import textwrap
 from collections.abc import Callable
 from itertools import cycle
 from typing import Any
@@ -111,7 +112,7 @@ def examples(inputs: dict[str, Any], features: ArrayLike, xlabel: str, alt: str)
         left.set_axis_off()
         left.set_title(name, weight="bold", size=11)
         if isinstance(value, str):
-            lines = [value[start : start + 34] for start in range(0, len(value), 34)]
+            lines = textwrap.wrap(value, 34)
             shown = "\n".join(lines[:4]) + "…" * (len(lines) > 4)
             left.text(0.5, 0.5, shown, ha="center", va="center", family="DejaVu Sans Mono", size=10)
         elif np.ndim(value) == 1:

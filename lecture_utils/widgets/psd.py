@@ -33,7 +33,7 @@ SIGNED = LinearSegmentedColormap.from_list("signed", [VERMILION, "white", BLUE],
 def quadratic_form_explorer() -> LiveFigure:
     """The form xᵀMx of a symmetric 2×2 matrix, with its eigenvectors."""
     figure, plane, side = two_panels()
-    as_plane(plane, letter="x")
+    as_plane(plane, names=("s", "t"))
     regions, angle = Regions(plane), np.linspace(0, np.pi, 181)
     half_circle = np.array([np.cos(angle), np.sin(angle)])
     (levels,) = plane.plot([], [], color=GREY, lw=1, animated=True)
@@ -106,7 +106,8 @@ def gram_explorer() -> LiveFigure:
         eigenvalues = np.linalg.eigvalsh(K)[::-1]
         dots.set_data(np.arange(1, n + 1), np.maximum(eigenvalues / eigenvalues[0], 3e-18))
         D = {"Gaussian": "∞", "linear": 2, "polynomial": feature_count(2, degree, False)}[kernel]
-        return f"n = {n},  D = {D},  eigenvalues above rounding: {np.sum(eigenvalues > noise * eigenvalues[0])}"
+        rank = np.sum(eigenvalues > noise * eigenvalues[0])
+        return f"n = {n},  D = {D},  eigenvalues above rounding: {rank}"
 
     alt = "A Gram matrix as a heat map, beside its eigenvalues on a log scale."
     return LiveFigure(figure, update, kernel_controls(0.5, 0.01, 100), alt)

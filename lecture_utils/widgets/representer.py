@@ -63,7 +63,7 @@ def penalty_explorer() -> LiveFigure:
     plane.axhline(0, color=LIGHT, lw=1)
     plane.axvline(0, color=LIGHT, lw=1)
     plane.plot([-1, 1], [-2, 2], color=GOLD, lw=3)
-    plane.text(-0.07, -0.2, "span of x", size=11)
+    plane.text(-0.05, -0.22, "span of x", size=11)
     (ball,) = plane.plot([], [], color=PURPLE, animated=True)
     (level,) = plane.plot([], [], "--", color=GREY, lw=1.5, animated=True)
     (in_span,) = plane.plot([], [], "s", color=GOLD, mec=INK, ms=10, animated=True)
@@ -93,5 +93,5 @@ def penalty_explorer() -> LiveFigure:
         "penalty": menu("penalty", ["‖w‖² (ridge)", "‖w‖₁ (Lasso)"]),
         "lam": slider("weight λ", 1, 0.1, 3, 0.1),
     }
-    alt = "The penalty's ball touches a line of equal loss, on the span for ridge and off it for the Lasso."
+    alt = "The penalty's ball meets the loss's level line on the span for ridge, off it for Lasso."
     return LiveFigure(figure, update, controls, alt)

@@ -1,5 +1,7 @@
 """Notebooks 07 and 09: kernel ridge as a sum of bumps, and its leave-one-out map."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
@@ -80,7 +82,7 @@ def loo_explorer() -> LiveFigure:
     log_axis(chart, "x")
     log_axis(chart, "y")
     chart.set(xlim=sigmas[[0, -1]], ylim=lams[[0, -1]], xlabel="width σ", ylabel="penalty λ")
-    look = {"ms": 14, "mfc": "none", "clip_on": False, "animated": True}
+    look: dict[str, Any] = {"ms": 14, "mfc": "none", "clip_on": False, "animated": True}
     rings = [
         chart.plot([], [], "o", mec=c, mew=w, **look)[0] for c, w in [(INK, 5), ("white", 2.5)]
     ]
@@ -96,7 +98,7 @@ def loo_explorer() -> LiveFigure:
             np.mean((model.predict(X) - y) ** 2),
             ridge_loo(X, y, Gaussian(sigma), lam)[0],
         )
-        return f"Leave-one-out error {loo:.3f}  (★ {errors.min():.3f})     training error {training:.3f}"
+        return f"Leave-one-out error {loo:.3f}  (★ {errors.min():.3f})     training {training:.3f}"
 
     controls = {
         "sigma": log_slider("width σ", 0.1, 0.03, 3, 0.05),

@@ -104,4 +104,4 @@ def _draw(ax: Any, entry: Item, flat: Array, opacity: float, in_front: Any) -> N
     else:
         faces, edge = flat[entry.get("faces", np.newaxis)], to_rgba(colour, min(1, 2.5 * opacity))
         layer = 3 if kind == "plane" else 1
-        ax.add_collection(PolyCollection(faces, fc=colour, ec=edge, lw=0.6, zorder=layer))
+        ax.add_collection(PolyCollection(list(faces), fc=colour, ec=edge, lw=0.6, zorder=layer))

@@ -50,7 +50,8 @@ RC: dict[Any, Any] = {
 }
 SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LOCK = threading.RLock()
-P, R = ParamSpec("P"), TypeVar("R")
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
 def styled(function: Callable[P, R]) -> Callable[P, R]:
@@ -77,12 +78,12 @@ def two_panels(gap: float = 0.1) -> tuple[Figure, Axes, Axes]:
     return figure, square, figure.add_axes((0.475 + gap, 0.135, 0.505 - gap, 0.76))
 
 
-def as_plane(ax: Axes, reach: float = 2.1, letter: str = "u") -> None:
+def as_plane(ax: Axes, reach: float = 2.1, names: tuple[str, str] = ("u₁", "u₂")) -> None:
     ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
     ticks = range(-int(reach), int(reach) + 1)
     ax.set(xticks=ticks, yticks=ticks)
-    ax.set_xlabel(f"{letter}₁", labelpad=1)
-    ax.set_ylabel(f"{letter}₂", labelpad=6, rotation=0)
+    ax.set_xlabel(names[0], labelpad=1)
+    ax.set_ylabel(names[1], labelpad=6, rotation=0)
     ax.spines[:].set_visible(True)
 
 
@@ -102,7 +103,8 @@ def short_number(value: float) -> str:
 
 
 def class_markers(ax: Axes, sign: int, size: float = 6, **options: Any) -> Line2D:
-    look = {"color": CLASS_COLOUR[sign], "mec": "white", "mew": 0.5, "label": CLASS_LABEL[sign]}
+    look: dict[str, Any] = {"color": CLASS_COLOUR[sign], "mec": "white", "mew": 0.5}
+    look["label"] = CLASS_LABEL[sign]
     size *= 1 if sign > 0 else 1.15  # A triangle looks smaller than a disc.
     return ax.plot([], [], CLASS_MARKER[sign], ms=size, zorder=4, **(look | options))[0]
 

@@ -34,8 +34,10 @@ class DualPicture:
         side.text(0.82, 0.5, "free:\non the margin", ha="right", va="center", size=11)
         side.text(2.15, 0.08, "no influence", ha="center", size=11)
         side.text(WIDEST_MARGIN + 0.15, 1.22, hint, ha="right", va="top", size=10, color=GREY)
-        look = {"ms": 17, "mfc": "none", "mec": GOLD, "mew": 2.5, "animated": True, "zorder": 5}
-        self._halos = [ax.plot([], [], "o", **look)[0] for ax in (self.plane, side)]
+        self._halos = [
+            ax.plot([], [], "o", ms=17, mfc="none", mec=GOLD, mew=2.5, animated=True, zorder=5)[0]
+            for ax in (self.plane, side)
+        ]
 
     @staticmethod
     def _kinds(ax: Axes, size: float) -> list[Scatter]:
@@ -66,7 +68,7 @@ def svm_explorer() -> LiveFigure:
     """An SVM by kernel, degree, σ, C and data set, with points to drag and add."""
     picture = DualPicture(HINT)
     editable = EditablePoints(picture.plane, *datasets.ring())
-    controls = kernel_controls(sigma=0.7)
+    controls = kernel_controls(0.7, narrowest=0.05, widest=5)
     controls |= {"data": menu("data", datasets.PLANAR), "C": log_slider("cost C", 100, 1, 1e4, 0.1)}
     controls["data"].observe(lambda change: editable.load(*datasets.PLANAR[change.new]()), "value")
 
@@ -75,7 +77,8 @@ def svm_explorer() -> LiveFigure:
         picture.show(model, editable.labels, C, editable.held)
         held_out = accuracy(model, *datasets.PLANAR[data](400, seed=1))
         gap = "< 10⁻¹²" if model.duality_gap < 1e-12 else short_number(model.duality_gap)
-        return f"{len(model.support)} support vectors     held-out accuracy {held_out:.0%}     duality gap {gap}"
+        count = len(model.support)
+        return f"{count} support vectors     held-out accuracy {held_out:.0%}     duality gap {gap}"
 
     alt = (
         "An SVM's boundary, margins and support vectors, beside each point's α against its margin."

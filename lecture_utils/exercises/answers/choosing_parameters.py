@@ -17,7 +17,7 @@ EXERCISES = {
         mistakes=[
             (
                 lambda X, new: (new - new.mean(axis=0)) / new.std(axis=0),
-                "That uses the new points' own mean and spread. The model knows only the training set's.",
+                "That uses the new points' own mean and spread. Use the training set's.",
             ),
             (
                 lambda X, new: (new - X.mean()) / X.std(),
@@ -67,7 +67,7 @@ EXERCISES = {
             ),
             (
                 "c",
-                "Training on n − 1 points does cost a little, but picking the minimum works the other way.",
+                "Training on n − 1 points costs a little, but picking the minimum flatters more.",
             ),
         ],
         lesson="Report the error on points that took no part in the choice.",

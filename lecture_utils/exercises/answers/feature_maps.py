@@ -18,7 +18,7 @@ EXERCISES = {
         mistakes=[
             (
                 lambda X: np.column_stack([X[:, 0] ** 2, X.prod(axis=1), X[:, 1] ** 2]),
-                "The cross term needs √2. Without it you draw the same curves, but change the lengths.",
+                "The cross term needs √2. Without it the curves are the same, but not the lengths.",
             ),
             (
                 lambda X: np.column_stack([X[:, 0] ** 2, 2 * X.prod(axis=1), X[:, 1] ** 2]),

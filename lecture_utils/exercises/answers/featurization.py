@@ -33,7 +33,7 @@ EXERCISES = {
             ("b", "That would be so for raw energies. These are shares of the total energy."),
             (
                 "c",
-                "The energy does grow 100 times in each band, but so does the total it is divided by.",
+                "Each band's energy does grow 100 times, but so does the total that divides it.",
             ),
         ],
         lesson="Dividing by the total energy is how this map forgets loudness.",

@@ -43,7 +43,7 @@ EXERCISES = {
         mistakes=[
             (
                 "a",
-                "A kernel smoother does that, as it divides by the sum of its weights. Ridge does not.",
+                "A kernel smoother does that, by dividing by its total weight. Ridge does not.",
             ),
             ("b", "That needs an intercept, and this model has none."),
         ],

@@ -25,7 +25,10 @@ EXERCISES = {
                 lambda blocks: sum(block @ block.T for block in blocks),
                 "The transpose goes first: BᵀB is m×m.",
             ),
-            (lambda blocks: sum(blocks).T @ sum(blocks), "Add the products, not the blocks."),
+            (
+                lambda blocks: np.sum(blocks, 0).T @ np.sum(blocks, 0),
+                "Add the products, not the blocks.",
+            ),
         ],
         lesson="Each block can be forgotten as soon as it is added.",
     ),

@@ -96,7 +96,7 @@ EXERCISES = {
         mistakes=[
             (
                 "a",
-                "Size alone says nothing. Compare each with the largest eigenvalue of its own matrix.",
+                "Size alone says nothing. Compare each with its own matrix's largest eigenvalue.",
             ),
             ("c", "For B, n·eps·max|μ| is about 2e−26, and −1e−13 is far beyond it."),
             ("d", "For A, n·eps·max|μ| is about 2e−2, so rounding could well produce −1e−4."),

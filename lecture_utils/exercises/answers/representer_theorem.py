@@ -64,11 +64,11 @@ EXERCISES = {
             ("a", "‖w‖₁ is not a function of ‖w‖, as the Lasso has just shown."),
             (
                 "b",
-                "Unequal weights make another inner product. For that one there is a theorem, but another span.",
+                "Unequal weights make another inner product, and with it another span.",
             ),
             (
                 "d",
-                "It depends on ‖w‖ alone, but it decreases below 1, where leaving the span can pay.",
+                "It depends on ‖w‖ alone, but decreases below 1, where leaving the span can pay.",
             ),
         ],
         lesson="It is a nondecreasing function of ‖w‖. Convexity is not needed.",

@@ -43,7 +43,7 @@ EXERCISES = {
             ("b", "Its term in w = Σ αᵢyᵢxᵢ was 0, and the other α still meet every condition."),
             ("c", "The width is 2/‖w‖, and a point with α = 0 contributes nothing to w."),
         ],
-        lesson="Only support vectors matter. Had C stayed fixed instead, the box C/n would have grown.",
+        lesson="Only support vectors matter. Had C stayed fixed, the box C/n would have grown.",
     ),
     "kernel_scores": Function(
         right=lambda a, y, b, K: K @ (a * y) + b,
