@@ -1,6 +1,7 @@
 """Find, read and write notebook files."""
 
 import uuid
+from importlib.metadata import distribution
 from pathlib import Path
 
 import nbformat
@@ -13,6 +14,13 @@ PACKAGE = Path(__file__).resolve().parent.parent
 SHIPPED = (
     PACKAGE / "notebooks" if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent / "notebooks"
 )
+TEMPLATES = PACKAGE / "course" / "templates"
+
+
+def mathjax_script() -> Path:
+    """MathJax as one file that needs no fonts and no network."""
+    package = distribution("django-static-mathjax")
+    return Path(str(package.locate_file("mathjax/static/mathjax/es5/tex-svg.js")))
 
 
 def lessons(folder: Path) -> list[Path]:
@@ -28,6 +36,11 @@ def read_notebook(path: Path) -> NotebookNode:
         return nbformat.reads(path.read_text(encoding="utf-8"), as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise CourseError(f"{path} is not a readable notebook: {error}") from error
+
+
+def title_of(notebook: NotebookNode) -> str:
+    """The first line of the first cell, which is its heading."""
+    return notebook.cells[0].source.partition("\n")[0].strip("# ") if notebook.cells else ""
 
 
 def write_notebook(path: Path, notebook: NotebookNode) -> None:

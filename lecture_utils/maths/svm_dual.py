@@ -92,7 +92,7 @@ def _settle(Q: Array, y: Array, box: float, alpha: Array, at_bound: Array) -> Ar
     if free.any() and (solve := _newton_solver(rows[:, free], damping, y[free])):
         b = 0.0
         for _ in range(3):
-            step, b_step = solve(1 - rows @ alpha - b * y[free], -(alpha @ y))
+            step, b_step = solve(1 - rows @ alpha - b * y[free], -float(alpha @ y))
             alpha[free] += step
             b += b_step
     return alpha.clip(0, box)

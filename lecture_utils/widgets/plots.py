@@ -82,9 +82,8 @@ def curves(
             ax.plot(x, values, marker + "-" if few else dashes, color=colour, label=name)
     for which in log:
         log_axis(ax, which)
-    if "y" in log and (limits := ax.get_ylim())[1] < 50 * limits[0]:
-        ticks = [m * 10.0**e for e in range(-9, 9) for m in (1, 2, 5)]
-        ax.set_yticks([tick for tick in ticks if limits[0] <= tick <= limits[1]])
+    if "x" in log and np.size(x) < 10:
+        ax.set_xticks(x)
     ax.set(xlabel=xlabel, ylabel=ylabel)
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
     return Still.of(figure, alt)

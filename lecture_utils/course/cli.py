@@ -1,0 +1,114 @@
+"""The `kernel-lab` command."""
+
+import argparse
+import difflib
+import os
+import socket
+import sys
+from pathlib import Path
+
+from . import CourseError
+from .copies import copy_lessons
+from .deck import present
+from .files import SHIPPED
+from .lab import open_lab
+from .pages import build_handouts, build_site
+
+COMMANDS = {
+    "open": "copy the notebooks to DIR and open JupyterLab there (the default command)",
+    "copy": "copy the notebooks to DIR, never overwriting one that you changed",
+    "present": "show the lecture, or notebook NN, as live slides",
+    "site": "build the notebooks into a static site in DIR",
+    "handouts": "print the notebooks to PDF files in DIR",
+}
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="kernel-lab", description="A lab on kernel methods.")
+    choice = parser.add_subparsers(dest="command", required=True)
+    command = {
+        name: choice.add_parser(name, help=text, description=text, allow_abbrev=False)
+        for name, text in COMMANDS.items()
+    }
+    command["copy"].add_argument("folder", metavar="DIR", type=Path)
+    for name, default in [
+        ("open", "my-lab"),
+        ("site", "build/site"),
+        ("handouts", "build/handouts"),
+    ]:
+        command[name].add_argument(
+            "folder",
+            metavar="DIR",
+            type=Path,
+            nargs="?",
+            default=default,
+            help=f"default: {default}",
+        )
+    command["present"].add_argument("number", metavar="NN", nargs="?", help="such as 04")
+    for name in ("present", "site", "handouts"):
+        command[name].add_argument(
+            "--from",
+            dest="source",
+            metavar="DIR",
+            type=Path,
+            default=SHIPPED,
+            help="use your own copies of the notebooks",
+        )
+    for name, port in [("open", None), ("present", 8866)]:
+        command[name].add_argument("--port", type=int, default=port, help="listen on this port")
+        command[name].add_argument(
+            "--no-browser", action="store_true", help="only print the address"
+        )
+    command["handouts"].add_argument(
+        "--solutions", action="store_true", help="include solutions and answers"
+    )
+    command["handouts"].add_argument(
+        "--browser", metavar="PROGRAM", help="Chromium, Chrome or Edge"
+    )
+    return parser
+
+
+def _with_command(arguments: list[str]) -> list[str]:
+    first = arguments[0] if arguments else ""
+    if first in (*COMMANDS, "-h", "--help"):
+        return arguments
+    near = difflib.get_close_matches(first, COMMANDS, n=1, cutoff=0.75)
+    if near and not Path(first).exists():
+        raise CourseError(f"Did you mean {near[0]}? For a folder named {first}, use: open {first}")
+    return ["open", *arguments]
+
+
+def _require_free(port: int) -> None:
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except (OSError, OverflowError) as error:
+        cause = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else error
+        raise CourseError(f"Cannot use port {port}: {cause}. Choose another with --port.") from None
+
+
+def _run(options: argparse.Namespace) -> None:
+    if getattr(options, "port", None) is not None:
+        _require_free(options.port)
+    if options.command in ("open", "copy"):
+        print(copy_lessons(options.folder.expanduser()), flush=True)
+    if options.command == "open":
+        open_lab(options.folder.expanduser(), options.port, not options.no_browser)
+    elif options.command == "present":
+        present(options.source, options.number, options.port, not options.no_browser)
+    elif options.command == "site":
+        build_site(options.source, options.folder)
+        print(f"Open {options.folder / 'index.html'}")
+    elif options.command == "handouts":
+        files = build_handouts(options.source, options.folder, options.solutions, options.browser)
+        print(f"Wrote {len(files)} handouts to {options.folder}")
+
+
+def main(arguments: list[str] | None = None) -> int:
+    try:
+        _run(_parser().parse_args(_with_command(sys.argv[1:] if arguments is None else arguments)))
+    except (CourseError, OSError) as error:
+        print(f"kernel-lab: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,84 @@
+"""Assemble slides from the marked cells of the lessons, and serve them live with Voila."""
+
+import webbrowser
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode, v4
+from traitlets.config import Config
+
+from . import CourseError
+from .files import TEMPLATES, lessons, mathjax_script, read_notebook, title_of
+from .running import cell_places, execute
+
+SHOWN = ("slide", "subslide", "-", "fragment")
+
+
+def assemble(folder: Path, number: str | None) -> NotebookNode:
+    """The lecture, or one lesson's slides, with the hidden code that they need."""
+    cells = []
+    for path in _chosen(folder, number):
+        notebook = read_notebook(path)
+        for cell, place in zip(notebook.cells, cell_places(notebook, path), strict=True):
+            tags = cell.metadata.get("tags", [])
+            kind = cell.metadata.get("slideshow", {}).get("slide_type")
+            if number is None:
+                shown, needed = "lecture" in tags, "setup" in tags
+            else:
+                shown, needed = kind in SHOWN, True
+            if shown or (needed and cell.cell_type == "code"):
+                role = "hidden" if not shown else kind if kind in SHOWN else "slide"
+                cell.metadata.deck = {"role": role, "place": place, "lesson": title_of(notebook)}
+                cell.id = f"cell-{len(cells)}"
+                cells.append(cell)
+    if all(cell.metadata.deck["role"] == "hidden" for cell in cells):
+        mark = 'the tag "lecture"' if number is None else "a slide type"
+        raise CourseError(f"There are no slides: no cell in {folder} has {mark}.")
+    kernel = {"name": "python3", "language": "python", "display_name": "Python 3"}
+    return v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
+
+
+def _chosen(folder: Path, number: str | None) -> list[Path]:
+    paths = lessons(folder)
+    if number is None:
+        return paths
+    chosen = [path for path in paths if number.zfill(2) in (path.name[:2], path.stem, path.name)]
+    if not chosen:
+        numbers = ", ".join(dict.fromkeys(path.name[:2] for path in paths))
+        raise CourseError(f"There is no notebook {number} in {folder}. Choose from {numbers}.")
+    return chosen[:1]
+
+
+def present(folder: Path, number: str | None, port: int, browser: bool) -> None:
+    """Rehearse the deck once, so that a failing cell shows up here, then serve it."""
+    from voila.app import Voila  # Late: it is slow to import.
+
+    rehearsal = assemble(folder, number)
+    print("Checking that every cell runs …", flush=True)
+    execute(rehearsal, folder, [cell.metadata.deck["place"] for cell in rehearsal.cells])
+
+    class Deck(Voila):
+        def launch_browser(self) -> None:  # Voila's own would leave out the token.
+            url = f"http://127.0.0.1:{self.port}/?token={self.identity_provider.token}"
+            print(f"The slides are at {url}\nPress Ctrl+C here to stop.", flush=True)
+            if browser:
+                webbrowser.open(url)
+
+    def current_deck(*_: Any, **__: Any) -> NotebookNode:
+        return assemble(folder, number)  # So a reload shows the latest edits.
+
+    config = Config()
+    config.Voila.update(ip="127.0.0.1", port=port, port_retries=0, auto_token=True)
+    config.Voila.update(open_browser=True, log_level="ERROR", root_dir=str(folder.resolve()))
+    config.VoilaConfiguration.update(
+        prelaunch_hook=current_deck,
+        show_tracebacks=True,
+        strip_sources=False,
+        allow_template_override="NO",
+    )
+    config.KernelSpecManager.kernel_dirs = []
+    server = Deck.instance(config=config)
+    server.initialize([str(_chosen(folder, number)[0].resolve())])
+    server.template_paths = [str(TEMPLATES / "deck"), str(TEMPLATES), *server.template_paths]
+    server.static_paths += [str(TEMPLATES / "deck"), str(TEMPLATES), str(mathjax_script().parent)]
+    server.start()
