@@ -34,7 +34,7 @@ class Report:
             )
         if self.outdated:
             lines.append(
-                f"Kept with your changes, although a newer version exists: {', '.join(self.outdated)}."
+                f"Kept with your changes, though there is a newer one: {', '.join(self.outdated)}."
             )
             lines.append("For a fresh one, rename yours and run this command again.")
         return "\n".join(lines)

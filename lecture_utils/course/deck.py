@@ -16,7 +16,7 @@ SHOWN = ("slide", "subslide", "-", "fragment")
 
 def assemble(folder: Path, number: str | None) -> NotebookNode:
     """The lecture, or one lesson's slides, with the hidden code that they need."""
-    cells = []
+    cells: list[NotebookNode] = []
     for path in _chosen(folder, number):
         notebook = read_notebook(path)
         for cell, place in zip(notebook.cells, cell_places(notebook, path), strict=True):

@@ -61,7 +61,7 @@ def build_handouts(source: Path, target: Path, solutions: bool, browser: str | N
     program = next(filter(None, map(shutil.which, [browser] if browser else BROWSERS)), None)
     if program is None:
         raise CourseError(
-            f"Handouts are printed by {browser or 'Chromium, Chrome or Edge'}, which is not on PATH. "
+            f"Handouts need {browser or 'Chromium, Chrome or Edge'}, which is not on PATH. "
             "Install one, or give its place with --browser."
         )
     target.mkdir(parents=True, exist_ok=True)

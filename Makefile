@@ -1,0 +1,60 @@
+.PHONY: lab present site handouts install test test-install test-browser lint notebooks bench pins
+
+# Work in the conda environment of environment.yml if it is active, and otherwise in .venv.
+ifeq ($(notdir $(CONDA_DEFAULT_ENV)),kernel-lab)
+VENV ?= $(CONDA_PREFIX)
+PINS ?=
+endif
+VENV ?= .venv
+PINS ?= --constraint constraints.txt
+PYTHON ?= python3 python3.13 python3.12 python3.11 python3.14 python
+RUN = $(VENV)/bin/python -m
+OFFLINE = { echo "The install failed; see above. The first install needs a network." >&2; exit 1; }
+
+lab: install
+	@$(RUN) lecture_utils open $(ARGS)
+
+present site handouts: install
+	@$(RUN) lecture_utils $@ $(ARGS)
+
+install: $(VENV)/.kernel-lab-test
+
+test: install
+	$(RUN) pytest --nbval lecture_utils tests notebooks --ignore tests/browser --ignore tests/install
+
+test-install: install
+	$(RUN) pytest tests/install
+
+test-browser: $(VENV)/.kernel-lab-dev
+	$(RUN) pytest tests/browser
+
+lint: $(VENV)/.kernel-lab-dev
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+
+notebooks: install
+	$(RUN) lecture_utils.course.refresh $(ARGS)
+
+bench: $(VENV)/.kernel-lab-dev
+	$(RUN) benchmarks $(ARGS)
+
+pins: install
+	$(RUN) uv pip compile --quiet --universal --no-header --no-annotate --upgrade --all-extras \
+		--python-version 3.11 pyproject.toml --output-file constraints.txt
+
+$(VENV)/bin/pip:
+	@for python in $(PYTHON); do \
+		if "$$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then \
+			exec "$$python" -m venv $(VENV); \
+		fi; \
+	done; \
+	echo "Kernel Lab needs Python 3.11 or later, and found none. Install it, or name it:" >&2; \
+	echo "    make PYTHON=/path/to/python" >&2; exit 1
+
+$(VENV)/.kernel-lab-%: pyproject.toml constraints.txt | $(VENV)/bin/pip
+	@echo "Installing Kernel Lab into $(VENV) …"
+	@$(RUN) pip install --quiet --disable-pip-version-check --retries 1 uv || $(OFFLINE)
+	@$(RUN) uv pip install --quiet --compile-bytecode --python $(VENV)/bin/python $(PINS) \
+		--editable '.[$*]' || $(OFFLINE)
+	@touch $@
