@@ -1,0 +1,92 @@
+import os
+import re
+import socket
+import subprocess
+import sys
+from urllib.parse import unquote
+
+import pytest
+from nbformat import v4
+
+from lecture_utils.course.cli import main
+from lecture_utils.course.deck import assemble
+from lecture_utils.course.files import SHIPPED, lessons, write_notebook
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return str(listener.getsockname()[1])
+
+
+def refusal(capsys, *arguments):
+    assert main(list(arguments)) == 1
+    return capsys.readouterr().err
+
+
+def test_copy_works_in_a_locale_that_is_not_utf8(tmp_path):
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    for command in (["copy", "my lab"], ["site", "my site", "--from", "my lab"]):
+        arguments = [sys.executable, "-m", "lecture_utils", *command]
+        subprocess.run(arguments, env=os.environ | locale, check=True)
+    for original in lessons(SHIPPED):
+        assert (tmp_path / "my lab" / original.name).read_bytes() == original.read_bytes()
+    assert "01 · Feature maps" in (tmp_path / "my site/index.html").read_text(encoding="utf-8")
+
+
+def test_a_misspelt_command_makes_no_folder(capsys, tmp_path):
+    assert "Did you mean present?" in refusal(capsys, "presnt")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_file_is_no_folder(capsys, tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    assert "notes is a file" in refusal(capsys, "copy", "notes")
+
+
+@pytest.mark.parametrize("command", ["open", "present"])
+def test_a_busy_port_is_named(capsys, command):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = str(listener.getsockname()[1])
+        message = refusal(capsys, command, "--port", port)
+    assert f"port {port}" in message and "in use" in message and "--port" in message
+
+
+def test_an_unknown_notebook_lists_the_known(capsys, free_port):
+    assert "no notebook 42" in (message := refusal(capsys, "present", "42", "--port", free_port))
+    assert "00, 01, 02" in message
+
+
+def test_a_failing_cell_is_named_before_anything_is_served(capsys, tmp_path, free_port):
+    cell = v4.new_code_cell("1 / 0", metadata={"slideshow": {"slide_type": "slide"}})
+    write_notebook(tmp_path / "04_mine.ipynb", v4.new_notebook(cells=[v4.new_code_cell(), cell]))
+    message = refusal(capsys, "present", "4", "--from", ".", "--port", free_port)
+    assert "04_mine.ipynb, cell 2" in message and "ZeroDivisionError" in message
+
+
+def test_a_missing_browser_is_named(capsys):
+    assert "no-such-browser" in refusal(capsys, "handouts", "--browser", "no-such-browser")
+
+
+def test_the_lecture_has_about_thirty_slides_and_no_exercise():
+    cells = assemble(SHIPPED, None).cells
+    assert 28 <= sum(cell.metadata.deck["role"] == "slide" for cell in cells) <= 36
+    assert not any("check(" in cell.source for cell in cells)
+
+
+def test_the_site_links_only_to_its_own_files(tmp_path):
+    assert main(["site"]) == 0
+    site = tmp_path / "build/site"
+    pages = list(site.glob("*.html"))
+    assert len(pages) == len(lessons(SHIPPED)) + 1
+    for page in pages:
+        links = re.findall(r'(?:href|src)="(?!data:|#)([^"]*)', page.read_text(encoding="utf-8"))
+        assert (
+            len(links) > 12
+            and [link for link in links if not (site / unquote(link)).is_file()] == []
+        )

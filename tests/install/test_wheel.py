@@ -1,0 +1,51 @@
+"""These tests download packages, so `make test` leaves them to `make test-install`."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from lecture_utils.course.files import SHIPPED, lessons
+
+ROOT = Path(__file__).parents[2]
+
+
+def run(*command, cwd):
+    subprocess.run(command, cwd=cwd, check=True)
+
+
+def test_a_lesson_runs_from_the_wheel_outside_the_checkout(tmp_path):
+    home = tmp_path / "mes études"
+    home.mkdir()
+    uv, python = (sys.executable, "-m", "uv"), home / "env/bin/python"
+    run(*uv, "build", "--quiet", "--out-dir", home, cwd=ROOT)  # The wheel is built from the sdist.
+    run(*uv, "venv", "--quiet", "--python", sys.executable, "env", cwd=home)
+    pins = ["--constraint", ROOT / "constraints.txt"]
+    run(*uv, "pip", "install", "--quiet", "--python", python, *pins, *home.glob("*.whl"), cwd=home)
+
+    run(home / "env/bin/kernel-lab", "copy", "ma leçon", cwd=home)
+    run(python, "-m", "lecture_utils", "site", cwd=home)
+    assert [p.name for p in lessons(home / "ma leçon")] == [p.name for p in lessons(SHIPPED)]
+    lesson = "ma leçon/01_feature_maps.ipynb"
+    run(python, "-m", "pytest", "--nbval", "--nbval-current-env", lesson, cwd=home)
+
+
+def make_install(tmp_path, *settings, **environment):
+    for name in ("Makefile", "pyproject.toml", "constraints.txt"):
+        shutil.copy(ROOT / name, tmp_path)
+    command = ["make", "install", "VENV=.venv", *settings]
+    result = subprocess.run(
+        command, cwd=tmp_path, env=os.environ | environment, capture_output=True, text=True
+    )
+    assert result.returncode != 0
+    return result.stderr
+
+
+def test_make_says_when_there_is_no_python(tmp_path):
+    assert "needs Python 3.11 or later" in make_install(tmp_path, "PYTHON=no-such-python")
+
+
+def test_make_says_when_no_package_can_be_fetched(tmp_path):
+    nowhere = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tmp_path), "UV_OFFLINE": "1"}
+    assert "needs a network" in make_install(tmp_path, f"PYTHON={sys.executable}", **nowhere)

@@ -1,0 +1,22 @@
+"""The shipped lessons, for tests."""
+
+import re
+
+import pytest
+
+from lecture_utils.course.files import SHIPPED, lessons
+
+LESSONS = lessons(SHIPPED)
+each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.name[:2])
+
+
+def tagged(notebook, tag):
+    return [cell for cell in notebook.cells if tag in cell.metadata.get("tags", [])]
+
+
+def exercise_name(cell):
+    return re.fullmatch(r'check\("(\w+)", .*\)', cell.source.splitlines()[-1])[1]
+
+
+def solution_code(cell):
+    return re.search(r"```python\n(.*?)```", cell.source, re.S)[1]

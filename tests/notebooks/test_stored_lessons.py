@@ -1,0 +1,78 @@
+"""What a reader finds in the files, before anything is run."""
+
+import base64
+import io
+import re
+
+import nbformat
+from PIL import Image
+
+from lecture_utils import widgets
+from lecture_utils.course.files import read_notebook
+from lecture_utils.exercises.checking import all_exercises
+from tests.notebooks.reading import LESSONS, each_lesson, exercise_name, tagged
+
+NAMES = """00_start_here 01_feature_maps 02_featurization 03_kernel_trick 04_psd_matrices
+05_valid_kernels 06_svm_dual 07_kernel_ridge 08_representer_theorem 09_choosing_parameters
+10_large_scale"""
+
+
+def test_file_names_are_fixed():
+    assert [path.stem for path in LESSONS] == NAMES.split()
+
+
+@each_lesson
+def test_outputs_are_stored_in_order_and_need_no_kernel(path):
+    notebook, text = read_notebook(path), path.read_text(encoding="utf-8")
+    nbformat.validate(notebook)
+    counts = [cell.execution_count for cell in notebook.cells if cell.cell_type == "code"]
+    assert counts == list(range(1, len(counts) + 1))
+    assert "widgets" not in notebook.metadata
+    for unwanted in ("widget-view", '"stderr"', '"error"', "site-packages", "sys.path", ".course"):
+        assert unwanted not in text
+    assert "nbval-" not in text and "NBVAL_" not in text
+
+
+@each_lesson
+def test_each_picture_is_stored_opaque_and_described(path):
+    code = [cell for cell in read_notebook(path).cells if cell.cell_type == "code"]
+    drawing = [cell for cell in code if re.search(r"^(widgets|plots)\.", cell.source, re.M)]
+    assert drawing
+    for cell in drawing:
+        output = cell.outputs[-1]
+        picture = Image.open(io.BytesIO(base64.b64decode(output.data["image/png"])))
+        assert picture.mode == "RGB" and len(picture.getcolors(2**24)) > 50
+        assert len(output.metadata["image/png"]["alt"].split()) > 4
+
+
+@each_lesson
+def test_links_lead_to_lessons_and_on_to_the_next(path):
+    prose = "\n".join(c.source for c in read_notebook(path).cells if c.cell_type == "markdown")
+    targets = set(re.findall(r"\]\((.*?)\)", prose))
+    assert targets <= {lesson.name for lesson in LESSONS}
+    assert LESSONS[(LESSONS.index(path) + 1) % len(LESSONS)].name in targets
+
+
+@each_lesson
+def test_exercises_are_numbered_blank_and_followed_by_a_folded_solution(path):
+    notebook = read_notebook(path)
+    exercises, lesson = tagged(notebook, "exercise"), int(path.name[:2])
+    assert len(exercises) >= (3 if lesson else 1)
+    headings = re.findall(r"### Exercise (\S+):", "\n".join(c.source for c in notebook.cells))
+    assert headings == [f"{lesson}.{i + 1}" for i in range(len(exercises))]
+    for cell in exercises:
+        assert cell.outputs[-1].data["text/plain"].startswith("Not answered yet")
+        solution = notebook.cells[notebook.cells.index(cell) + 1]
+        assert solution in tagged(notebook, "solution") and solution.source.startswith("<details>")
+
+
+def test_each_exercise_is_set_once():
+    cells = [cell for path in LESSONS for cell in tagged(read_notebook(path), "exercise")]
+    assert sorted(map(exercise_name, cells)) == sorted(all_exercises())
+
+
+def test_each_widget_and_plot_is_used():
+    code = "\n".join(cell.source for path in LESSONS for cell in read_notebook(path).cells)
+    calls = [f"widgets.{name}(" for name in widgets.__all__ if name != "plots"]
+    calls += [f"plots.{name}(" for name in widgets.plots.__all__]
+    assert [call for call in calls if call not in code] == []

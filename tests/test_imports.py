@@ -1,0 +1,45 @@
+"""Imports run one way."""
+
+import ast
+import importlib.util
+
+import pytest
+
+import lecture_utils
+from lecture_utils.course.files import PACKAGE
+
+MAY_IMPORT = {
+    "maths": set(),
+    "proofs": {"maths"},
+    "exercises": {"maths", "proofs"},
+    "widgets": {"maths", "proofs"},
+    "course": set(),
+}
+
+
+def imports(part):
+    for path in (PACKAGE / part).rglob("*.py"):
+        package = ".".join(path.parent.relative_to(PACKAGE.parent).parts)
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                module = importlib.util.resolve_name(
+                    "." * node.level + (node.module or ""), package
+                )
+                yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize("part", MAY_IMPORT)
+def test_a_part_imports_only_what_lies_below_it(part):
+    used = {name.split(".")[1] for name in imports(part) if name.startswith("lecture_utils.")}
+    assert used - {part} <= MAY_IMPORT[part]
+
+
+def test_the_mathematics_draws_nothing():
+    assert not {name.split(".")[0] for name in imports("maths")} & {"matplotlib", "ipywidgets"}
+
+
+@pytest.mark.parametrize("name", sorted(set(lecture_utils.__all__) - {"datasets", "samples"}))
+def test_a_public_name_has_an_example(name):
+    assert ">>> " in getattr(lecture_utils, name).__doc__
