@@ -7,7 +7,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True, scope="session")
 def private_jupyter_folders(tmp_path_factory):
-    """Keep the user's Jupyter settings out of the tests, and the tests' signatures out of theirs."""
+    """Keep the user's Jupyter settings out of the tests, and the tests out of those settings."""
     with pytest.MonkeyPatch.context() as patch:
         for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"):
             patch.setenv(name, str(tmp_path_factory.mktemp("jupyter")))

@@ -82,7 +82,7 @@ def _fingerprint_of_file(path: Path) -> str | None:
         return None
     try:
         return _fingerprint(read_notebook(path))
-    except CourseError:
+    except (CourseError, AttributeError):
         return "unreadable"
 
 

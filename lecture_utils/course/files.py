@@ -34,7 +34,7 @@ def lessons(folder: Path) -> list[Path]:
 def read_notebook(path: Path) -> NotebookNode:
     try:
         return nbformat.reads(path.read_text(encoding="utf-8"), as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+    except (ValueError, TypeError, AttributeError, nbformat.ValidationError) as error:
         raise CourseError(f"{path} is not a readable notebook: {error}") from error
 
 

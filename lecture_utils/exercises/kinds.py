@@ -114,7 +114,9 @@ class Function(Exercise):
             if result is None:
                 raise Unusable("Your function returned None. Is a return missing?")
             numbers = _numbers(result, f"For {_describe(case)}, the result")
-            results.append(self.view(np.atleast_1d(numbers)) if self.view else numbers)
+            if numbers.ndim > 2:
+                raise Unusable(f"Your result has shape {numbers.shape}, which is too many axes.")
+            results.append(self.view(np.atleast_2d(numbers)) if self.view else numbers)
         return results
 
     def _difference(self, seen: list[Array], wanted: list[Array]) -> str | None:
@@ -159,19 +161,20 @@ class Formula(Exercise):
         if strangers := sorted(names - set(self.letters.split())):
             allowed = ", ".join(self.letters.split())
             raise Unusable(f"This answer may depend on {allowed} only, but it has {strangers[0]}.")
-        return expression
+        # Left as floats, the square of 2**0.5 would pass or fail by the luck of rounding.
+        return expression.xreplace({x: sp.Rational(str(x)) for x in expression.atoms(sp.Float)})
 
     def _difference(self, seen: Any, wanted: Any) -> str | None:
         result = check_identity(seen, wanted)
         if result:
             return None
         leftovers = sp.expand(seen - wanted).evalf().as_coefficients_dict().values()
-        if seen.has(sp.Float) and all(abs(size) < 0.02 for size in leftovers):
+        if all(abs(size) < 0.02 for size in leftovers):
             return "Nearly: a decimal is not exact. Write sp.sqrt(2) or sp.Rational(1, 3) instead."
         if result.witness is None:
             return "SymPy can neither prove nor refute this. Try a simpler way to write it."
         place = ", ".join(f"{symbol} = {value}" for symbol, value in result.witness.items())
-        mine, theirs = (side.subs(result.witness) for side in (seen, wanted))
+        mine, theirs = (f"{side.subs(result.witness)!s:.60}" for side in (seen, wanted))
         return f"It does not follow: at {place}, your version gives {mine} instead of {theirs}."
 
 

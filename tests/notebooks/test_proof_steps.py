@@ -44,7 +44,7 @@ def plus_something(term):
 
 
 def doubled(term):
-    return plus_something(term) if term.expression.is_ZeroMatrix else 2 * term
+    return plus_something(term) if isinstance(term.expression, sp.ZeroMatrix) else 2 * term
 
 
 def test_every_proof_is_found():

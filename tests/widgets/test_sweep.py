@@ -43,7 +43,8 @@ def sweep(widget, monkeypatch):
             start = [control.value for control in enabled.values()]
             for name, control in enabled.items():
                 initial, seen = control.value, set()
-                for control.value in values_of(control):
+                for value in values_of(control):
+                    control.value = value
                     seen.add(shown(widget))
                 control.value = initial
                 assert len(seen) > 1, f"{name} changes nothing under {choices}"

@@ -13,7 +13,7 @@ EXERCISES = {
     "ring_features": Function(
         right=lambda X: np.column_stack([X[:, 0] ** 2, 2**0.5 * X.prod(axis=1), X[:, 1] ** 2]),
         cases=POINTS,
-        view=lambda features: np.atleast_2d(features) @ np.atleast_2d(features).T,
+        view=lambda features: features @ features.T,
         viewed="the table of inner products between the rows of φ(X)",
         mistakes=[
             (

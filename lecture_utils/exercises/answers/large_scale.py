@@ -53,7 +53,7 @@ EXERCISES = {
     "fourier_features": Function(
         right=lambda X, omega: _waves(X, omega) / np.sqrt(len(omega)),
         cases=[WAVES, WAVES | {"omega": np.array([[1.0, 0], [0.5, 2], [-1, 1]])}],
-        view=lambda features: np.atleast_2d(features) @ np.atleast_2d(features).T,
+        view=lambda features: features @ features.T,
         viewed="the table of inner products between the rows of φ(X)",
         mistakes=[
             (_waves, "The inner product should be a mean over the m frequencies: divide by √m."),

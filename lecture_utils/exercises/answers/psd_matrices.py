@@ -52,7 +52,7 @@ EXERCISES = {
             {"M": np.array([[5.0, 2, 1], [2, 3, 0], [1, 0, 2]])},
             {"M": np.array([[1.0, 1, 1], [1, 1, 1], [1, 1, 1]])},
         ],
-        view=lambda R: np.atleast_2d(R).T @ np.atleast_2d(R),
+        view=lambda R: R.T @ R,
         viewed="RᵀR",
         mistakes=[
             (lambda M: _factor(M).T, "Yours has RRᵀ = M. Transpose it."),

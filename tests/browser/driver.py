@@ -1,0 +1,177 @@
+"""Start our servers and drive them in the Chromium on PATH. The benchmarks use this too."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from playwright.sync_api import sync_playwright
+
+FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+FLAGS += ["--disable-quic", "--no-first-run"]
+PATIENCE_MS = 240_000
+NOTEBOOK = "window.jupyterapp.shell.currentWidget"
+
+
+@contextmanager
+def chromium():
+    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if path is None:
+        raise RuntimeError("There is no chromium on PATH.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
+
+
+@contextmanager
+def served(*arguments):
+    """Run `kernel-lab` with these arguments, and yield the address that it prints."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1]
+    command = [sys.executable, "-m", "lecture_utils", *arguments, "--no-browser", f"--port={port}"]
+    with tempfile.TemporaryDirectory() as scratch:
+        _configure_jupyterlab(Path(scratch))
+        log = Path(scratch) / "log"
+        environment = os.environ | {"JUPYTER_CONFIG_DIR": scratch}
+        with log.open("w") as file:
+            server = subprocess.Popen(command, stdout=file, stderr=file, env=environment)
+        try:
+            deadline = time.monotonic() + PATIENCE_MS / 1000
+            while not (found := re.search(r"http://127.0.0.1\S+token=\w+", log.read_text())):
+                assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+                time.sleep(0.2)
+            yield found[0]
+        finally:
+            server.terminate()
+            server.wait()
+
+
+def _configure_jupyterlab(folder):
+    """Expose the application to scripts, and keep every cell in the page."""
+    (folder / "jupyter_lab_config.json").write_text('{"LabApp": {"expose_app_in_browser": true}}')
+    settings = folder / "lab/user-settings/@jupyterlab/notebook-extension"
+    settings.mkdir(parents=True)
+    (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
+
+
+@contextmanager
+def offline_page(browser, url, width=1280, height=900, **options):
+    """A page that fails on a script error, and on any request that is not for `url`'s server."""
+    context = browser.new_context(viewport={"width": width, "height": height}, **options)
+    context.set_default_timeout(PATIENCE_MS)
+    faults = []
+
+    def is_outside(address):
+        return address.startswith("http") and urlsplit(address).netloc != urlsplit(url).netloc
+
+    def refuse(route):
+        faults.append(f"outside request: {route.request.url}")
+        route.abort()
+
+    context.route(is_outside, refuse)
+    page = context.new_page()
+    page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
+    try:
+        yield page
+        assert faults == [], faults
+    finally:
+        context.close()
+
+
+def open_notebook(page, url, name):
+    parts = urlsplit(url)
+    page.goto(f"http://{parts.netloc}/lab/tree/{name}?reset&{parts.query}")
+    page.wait_for_function(
+        f"name => window.jupyterapp && {NOTEBOOK}?.context?.path === name"
+        f" && {NOTEBOOK}.sessionContext.kernelDisplayStatus === 'idle'",
+        arg=name,
+    )
+
+
+def command(page, name, **arguments):
+    page.evaluate("async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments])
+
+
+def run_all(page):
+    command(page, "notebook:run-all-cells")
+
+
+def stop_kernel(page):
+    page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown()")
+
+
+def picture_of(widget):
+    """Identifies the pixels that a live figure shows."""
+    return widget.evaluate(
+        """async (element) => {
+            const image = element.querySelector("img"), copy = document.createElement("canvas");
+            Object.assign(copy, { width: 400, height: 200 });
+            await image.decode().catch(() => {});
+            for (const layer of element.querySelectorAll("img, canvas"))
+                copy.getContext("2d").drawImage(layer, 0, 0, 400, 200);
+            return copy.toDataURL();
+        }"""
+    )
+
+
+@contextmanager
+def picture_changes(widget):
+    wait_until_sharp(widget)
+    before, deadline = picture_of(widget), time.monotonic() + 30
+    yield
+    while picture_of(widget) == before:
+        assert time.monotonic() < deadline, "the picture did not change"
+        time.sleep(0.05)
+
+
+def wait_until_sharp(widget):
+    """Wait for the picture to have one pixel for each pixel of the screen."""
+    widget.page.wait_for_function(
+        "image => Math.abs(image.naturalWidth - image.clientWidth * devicePixelRatio) < 12",
+        arg=widget.locator("img").element_handle(),
+    )
+
+
+def drag(element, start, end, steps=5):
+    """Drag between two places, given as shares of the element's width and height."""
+    box, mouse = element.bounding_box(), element.page.mouse
+    start, end = ((box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in (start, end))
+    mouse.move(*start)
+    mouse.down()
+    mouse.move(*end, steps=steps)
+    mouse.up()
+
+
+def operate(widget):
+    """Move the first enabled slider with the mouse, or type if there is none."""
+    slider = widget.locator(".noUi-target:not([disabled])").first
+    if slider.count():
+        slider.scroll_into_view_if_needed()
+        handle, track = slider.locator(".noUi-handle").bounding_box(), slider.bounding_box()
+        share = (handle["x"] + handle["width"] / 2 - track["x"]) / track["width"]
+        drag(slider, (share, 0.5), (0.1 if share > 0.45 else 0.9, 0.5))
+    else:
+        widget.locator("input").first.fill("a cat GGGG")
+
+
+def raw_tex(element):
+    """Text that shows a dollar sign or a TeX command, and formulas that MathJax refused."""
+    return element.evaluate(
+        r"""(root) => {
+            const errors = root.querySelectorAll("mjx-merror, [data-mjx-error], [mathcolor=red]");
+            const found = [...errors].map((error) => error.outerHTML.slice(0, 200));
+            const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+            const code = ".cm-editor, .jp-InputPlaceholder, pre, script, style, mjx-container";
+            while (walker.nextNode()) {
+                const { data, parentElement } = walker.currentNode;
+                if (/\$|\\[a-z(]/.test(data) && !parentElement.closest(code)) found.push(data);
+            }
+            return found;
+        }"""
+    )
