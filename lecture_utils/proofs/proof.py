@@ -108,7 +108,7 @@ class Proof:
         rows = "\n".join(_row(step) for step in self._steps)
         return (
             '<div class="kl-proof" style="max-width: 62em; line-height: 1.5">'
-            f'<div style="padding: 0.3em 0"><b>Proof.</b> {_prose(self._title)}</div>\n{rows}</div>'
+            f'<div style="padding: 0.3em 0"><b>Claim.</b> {_prose(self._title)}</div>\n{rows}</div>'
         )
 
     def __repr__(self) -> str:

@@ -125,7 +125,9 @@ def matrix(name: str, rows: str | int, columns: str | int) -> Term:
     >>> matrix("X", "n", "d").T @ vector("y", "n")
     X^\\top y
     """
-    return Term(sp.MatrixSymbol(name, _size(rows), _size(columns)), name)
+    return Term(
+        sp.MatrixSymbol(name, _size(rows), _size(columns)), name, POWER if "^" in name else ATOM
+    )
 
 
 def vector(name: str, size: str | int) -> Term:

@@ -67,7 +67,7 @@ def quadratic_form_explorer() -> LiveFigure:
 
     controls = {
         "a": slider("M₁₁", 1.5, -2, 2, 0.1),
-        "b": slider("M₁₂ = M₂₁", 0.5, -2, 2, 0.1),
+        "b": slider("M₁₂, M₂₁", 0.5, -2, 2, 0.1),
         "c": slider("M₂₂", 1, -2, 2, 0.1),
     }
     alt = "Level curves and eigenvectors of a quadratic form, beside its value in each direction."

@@ -91,7 +91,8 @@ def dual_explorer() -> LiveFigure:
     """A linear SVM on a few points: drag one, and see when the boundary notices."""
     picture = DualPicture(HINT, size=8)
     y = np.resize([1.0, -1.0], 14)
-    X = y[:, None] * [0.95, 0.7] + np.random.default_rng(5).uniform(-0.85, 0.85, (14, 2))
+    # Well apart, with a large C: a point that reaches the margin must then push the boundary.
+    X = y[:, None] * [1.1, 0.95] + np.random.default_rng(5).uniform(-0.75, 0.75, (14, 2))
     editable = EditablePoints(picture.plane, X, y)
 
     def update(C: float) -> str:
@@ -106,5 +107,5 @@ def dual_explorer() -> LiveFigure:
         return f"w = ({w[0]:.3f}, {w[1]:.3f})     b = {model.b:.3f}{held}".replace("-", "−")
 
     alt = "A linear SVM on fourteen points that can be dragged, beside each point's α."
-    controls = {"C": log_slider("cost C", 10, 1, 1000, 0.1)}
+    controls = {"C": log_slider("cost C", 100, 1, 1000, 0.1)}
     return LiveFigure(picture.figure, update, controls, alt, draggable=editable)

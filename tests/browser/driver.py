@@ -22,7 +22,11 @@ NOTEBOOK = "window.jupyterapp.shell.currentWidget"
 
 @contextmanager
 def chromium():
-    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    path = (
+        shutil.which("chromium")
+        or shutil.which("chromium-browser")
+        or shutil.which("google-chrome")
+    )
     if path is None:
         raise RuntimeError("There is no chromium on PATH.")
     with sync_playwright() as playwright:
@@ -95,7 +99,9 @@ def open_notebook(page, url, name):
 
 
 def command(page, name, **arguments):
-    page.evaluate("async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments])
+    page.evaluate(
+        "async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments]
+    )
 
 
 def run_all(page):
@@ -141,7 +147,9 @@ def wait_until_sharp(widget):
 def drag(element, start, end, steps=5):
     """Drag between two places, given as shares of the element's width and height."""
     box, mouse = element.bounding_box(), element.page.mouse
-    start, end = ((box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in (start, end))
+    start, end = (
+        (box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in (start, end)
+    )
     mouse.move(*start)
     mouse.down()
     mouse.move(*end, steps=steps)

@@ -24,8 +24,10 @@ def test_a_point_moves_the_svm_only_once_it_reaches_the_margin():
     far = points[points.sum(axis=1).argmax()].copy()
     stroke(widget, far, [1.9, 1.9])
     assert weights(widget) == before and widget.picture.caption.endswith("α = 0.000")
-    stroke(widget, [1.9, 1.9], [-0.5, -0.5])
-    assert weights(widget) != before and widget.picture.caption.endswith(f"α = {10 / 14:.3f}")
+    stroke(widget, [1.9, 1.9], [0.2, 0.2])
+    assert weights(widget) != before and not widget.picture.caption.endswith("α = 0.000")
+    stroke(widget, [0.2, 0.2], [-1.2, -1.2])
+    assert widget.picture.caption.endswith(f"α = {100 / 14:.3f}")
 
 
 @pytest.mark.parametrize("factory", [widgets.svm_explorer, widgets.ridge_explorer])

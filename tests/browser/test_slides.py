@@ -1,0 +1,144 @@
+"""The live deck, with no network."""
+
+from urllib.parse import urljoin
+
+import pytest
+from nbformat import v4
+from playwright.sync_api import expect
+
+from lecture_utils.course.copies import copy_lessons
+from lecture_utils.course.files import read_notebook, write_notebook
+from tests.browser import driver
+from tests.notebooks.reading import each_lesson
+
+SIZES = [(1280, 720), (1920, 1080), (1024, 768)]
+expect.set_options(timeout=60_000)
+CUT_OFF = """(slide) => {
+    const body = slide.lastChild, frame = body.getBoundingClientRect();
+    const parts = body.querySelectorAll("p, li, pre, table, img, svg, .kl-step > *, .kl-controls > *");
+    const outside = [...parts].filter((part) => {
+        const box = part.getBoundingClientRect();
+        return box.width && (box.left < frame.left - 2 || box.right > frame.right + 2
+            || box.top < frame.top - 2 || box.bottom > frame.bottom + 2);
+    });
+    const page = document.documentElement;
+    const scrolls = page.scrollHeight > innerHeight || page.scrollWidth > innerWidth;
+    return [...outside.map((part) => part.outerHTML.slice(0, 80)), ...(scrolls ? ["scrolls"] : [])];
+}"""
+
+
+@pytest.fixture(scope="module")
+def lecture():
+    with driver.served("present") as url:
+        yield url
+
+
+def load(page, url):
+    page.goto(url)
+    page.wait_for_selector("#waiting", state="detached")
+    expect(page.locator(".kl-picture")).to_have_count(page.locator(".widget").count())
+
+
+def number(page):
+    return int(page.locator("#number").inner_text().split("/")[0])
+
+
+def go_to(page, title):
+    titles = page.locator("section header").all_text_contents()
+    page.evaluate("n => location.hash = n", next(i for i, t in enumerate(titles, 1) if title in t))
+    expect(page.locator("section.current header")).to_contain_text(title)
+    return page.locator("section.current")
+
+
+def walk(page, smallest_type):
+    """Press the clicker from the first slide to the last, and inspect each in full."""
+    slide = page.locator("section.current")
+    page.keyboard.press("Home")
+    for expected in range(1, page.locator("section").count() + 1):
+        for hidden in range(slide.locator(".later").count(), 0, -1):
+            assert slide.locator(".later").count() == hidden
+            page.keyboard.press("PageDown")
+        assert number(page) == expected and slide.locator(".later").count() == 0
+        for widget in slide.locator(".kl-live").all():
+            driver.wait_until_sharp(widget)
+        assert slide.locator("h1, header h2, header h3").count() == 1, f"slide {expected}"
+        assert slide.evaluate(CUT_OFF) == [], f"slide {expected}"
+        fit = slide.locator("article").evaluate("body => body.style.getPropertyValue('--fit')")
+        assert float(fit) >= smallest_type, f"slide {expected} is too full"
+        page.keyboard.press("PageDown")
+    assert driver.raw_tex(page.locator("main")) == []
+    assert page.locator(".failure").count() == 0
+
+
+@pytest.mark.parametrize("size", SIZES, ids=str)
+def test_the_lecture_fits_the_screen(browser, lecture, size):
+    with driver.offline_page(browser, lecture, *size) as page:
+        load(page, lecture)
+        assert page.locator("section mjx-container").count() > 100
+        walk(page, smallest_type=0.85)
+
+
+@each_lesson
+def test_each_lesson_can_be_shown_in_full(browser, path):
+    with (
+        driver.served("present", path.name[:2]) as url,
+        driver.offline_page(browser, url, 1280, 720) as page,
+    ):
+        load(page, url)
+        walk(page, smallest_type=0.7)
+
+
+def test_widgets_are_live_and_share_the_keys_with_the_clicker(browser, lecture):
+    with driver.offline_page(browser, lecture, 1280, 720) as page:
+        load(page, lecture)
+        slide = go_to(page, "The lift")
+        with driver.picture_changes(slide.locator(".kl-live")):
+            driver.drag(slide.locator("canvas"), (0.3, 0.5), (0.6, 0.6))
+
+        slide = go_to(page, "The kernel SVM")
+        here, widget, answer = number(page), slide.locator(".kl-live"), slide.locator("details")
+        with driver.picture_changes(widget):
+            driver.operate(widget)
+        handle = (
+            page.locator("section")
+            .nth(here - 1)
+            .locator(".noUi-target:not([disabled]) .noUi-handle")
+            .first
+        )
+        with driver.picture_changes(widget):
+            handle.press("ArrowRight")
+        value = handle.get_attribute("aria-valuenow")
+        expect(answer).to_be_hidden()
+        page.keyboard.press("PageDown")
+        expect(answer).to_be_visible()
+        assert number(page) == here
+        page.keyboard.press("PageDown")
+        page.keyboard.press("ArrowLeft")
+        assert number(page) == here and handle.get_attribute("aria-valuenow") == value
+
+
+def test_the_deck_wants_its_token(browser, lecture):
+    with driver.offline_page(browser, lecture) as page:
+        page.goto(urljoin(lecture, "/"))
+        assert "/login" in page.url and page.locator("section").count() == 0
+
+
+def test_an_instructors_edits_show_and_the_checks_can_fail(browser, tmp_path):
+    path = copy_lessons(tmp_path / "mes cours").folder / "00_start_here.ipynb"
+    notebook, slide = read_notebook(path), {"slideshow": {"slide_type": "slide"}}
+    notebook.cells.append(
+        v4.new_markdown_cell("## Mine\n$\\nonsense$" + "\n\nmore" * 60, metadata=slide)
+    )
+    write_notebook(path, notebook)
+    with (
+        driver.served("present", "00", "--from", str(path.parent)) as url,
+        driver.offline_page(browser, url) as page,
+    ):
+        load(page, url)
+        mine = go_to(page, "Mine")
+        assert mine.evaluate(CUT_OFF) and driver.raw_tex(mine)
+
+        notebook.cells.append(v4.new_code_cell("raise ValueError('<b>mine</b>')"))
+        write_notebook(path, notebook)
+        page.reload()
+        expect(page.locator(".failure")).to_have_text("ValueError: <b>mine</b>")
