@@ -4,10 +4,7 @@ import os
 from pathlib import Path
 from urllib.parse import quote
 
-from traitlets.config import Config
-
 from .files import lessons
-from .stills import pre_save_hook
 
 
 def open_lab(folder: Path, port: int | None, browser: bool) -> None:
@@ -15,20 +12,18 @@ def open_lab(folder: Path, port: int | None, browser: bool) -> None:
     from jupyterlab.labapp import LabApp  # Late: it is slow to import.
 
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # Our kernel before any other named python3.
-    config = Config()
-    config.ServerApp.update(
-        ip="127.0.0.1", root_dir=str(folder.resolve()), open_browser=browser, allow_root=True
-    )
-    # A browser installed as a snap cannot read the file that Jupyter would redirect through.
-    config.ServerApp.use_redirect_file = False
+    options = [
+        "--ip=127.0.0.1",
+        "--allow-root",
+        f"--ServerApp.root_dir={folder.resolve()}",
+        # A browser installed as a snap cannot read the file that Jupyter would redirect through.
+        "--ServerApp.use_redirect_file=False",
+        "--ContentsManager.pre_save_hook=lecture_utils.course.stills.pre_save_hook",
+        f"--LabApp.default_url=/lab/tree/{quote(lessons(folder)[0].name)}",
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+    ]
     if port is not None:
-        config.ServerApp.update(port=port, port_retries=0)
-    config.ContentsManager.pre_save_hook = pre_save_hook
-    config.LabApp.update(
-        default_url=f"/lab/tree/{quote(lessons(folder)[0].name)}",
-        open_browser=browser,
-        news_url=None,
-        check_for_updates_class="jupyterlab.NeverCheckForUpdate",
-        extension_manager="readonly",
-    )
-    LabApp.launch_instance(argv=[], config=config)
+        options += [f"--port={port}", "--port-retries=0"]
+    LabApp.launch_instance(argv=options if browser else [*options, "--no-browser"])

@@ -16,7 +16,7 @@ from playwright.sync_api import sync_playwright
 
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 FLAGS += ["--disable-quic", "--no-first-run"]
-PATIENCE_MS = 240_000
+PATIENCE_MS = 120_000
 NOTEBOOK = "window.jupyterapp.shell.currentWidget"
 
 
