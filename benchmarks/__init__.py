@@ -1,0 +1,1 @@
+"""Our speed as a ratio to a baseline in the same run. `docs/performance.md` has the method."""

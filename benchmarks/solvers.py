@@ -1,0 +1,97 @@
+"""The SVM solver against Clarabel and LIBSVM, and leave-one-out against a grid search."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+import clarabel
+import numpy as np
+from scipy import sparse
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.model_selection import GridSearchCV
+from sklearn.svm import SVC
+from threadpoolctl import threadpool_limits
+
+from lecture_utils import Gaussian, Linear, Polynomial, datasets, fit_svm, ridge_loo
+
+from .report import Row, duration, in_turn, seconds, speed_up, verdict
+
+
+def _ours(X: Any, y: Any, kernel: Any, C: float) -> tuple[Any, float]:
+    model = fit_svm(X, y, kernel, C)
+    return model.alpha, model.b
+
+
+def _clarabel(X: Any, y: Any, kernel: Any, C: float) -> tuple[Any, float]:
+    n, settings = len(y), clarabel.DefaultSettings()
+    settings.verbose = False
+    solution = clarabel.DefaultSolver(
+        sparse.csc_matrix(np.triu(np.outer(y, y) * kernel(X))),
+        -np.ones(n),
+        sparse.vstack([y[None], -sparse.eye(n), sparse.eye(n)], format="csc"),
+        np.concatenate([np.zeros(n + 1), np.full(n, C / n)]),
+        [clarabel.ZeroConeT(1), clarabel.NonnegativeConeT(2 * n)],
+        settings,
+    ).solve()
+    return np.array(solution.x), solution.z[0]
+
+
+def _libsvm(X: Any, y: Any, kernel: Any, C: float) -> tuple[Any, float]:
+    model, alpha = SVC(C=C / len(y), kernel="precomputed").fit(kernel(X), y), np.zeros(len(y))
+    alpha[model.support_] = np.abs(model.dual_coef_[0])
+    return alpha, model.intercept_[0]
+
+
+def _gap(X: Any, y: Any, kernel: Any, C: float, alpha: Any, b: float) -> float:
+    """Recomputed from α and b in extended precision, so that no solver marks its own work."""
+    scores = kernel(X).astype(np.longdouble) @ (alpha * y)
+    half_norm = (alpha * y) @ scores / 2
+    primal = half_norm + C * np.maximum(0, 1 - y * (scores + b)).mean()
+    return float(abs(primal - (alpha.sum() - half_norm)) / primal)
+
+
+def svm() -> Iterator[Row]:
+    kernels = [Linear(), *(Polynomial(degree, 1) for degree in range(1, 9))]
+    kernels += [Gaussian(sigma) for sigma in np.geomspace(0.05, 5, 11)]
+    times, gaps = [], []
+    with threadpool_limits(1):  # As in the widgets.
+        for data, kernel, C in itertools.product(
+            datasets.PLANAR.values(), kernels, np.geomspace(1, 1e4, 5)
+        ):
+            problem = (*data(), kernel, C)
+            times.append([seconds(solve, *problem) for solve in (_ours, _clarabel, _libsvm)])
+            gaps.append([_gap(*problem, *solve(*problem)) for solve in (_ours, _clarabel, _libsvm)])
+    ours, general, libsvm = np.transpose(times)
+    worst = [f"{gap:.0e}" for gap in np.max(gaps, axis=0)]
+    certified = verdict("under 1e-08", np.max(gaps, axis=0)[0] < 1e-8)
+    yield speed_up(f"median of {len(ours)} fits, against Clarabel", ours, general, 3)
+    yield Row("worst gap, against Clarabel", worst[0], worst[1], target=certified)
+    yield speed_up("median, against LIBSVM", ours, libsvm)
+    yield Row("slowest fit, against LIBSVM", duration(ours.max()), duration(libsvm.max()))
+    yield Row("worst gap, against LIBSVM", worst[0], worst[2])
+    wins = np.mean(ours < libsvm)
+    yield Row("share of fits won, against LIBSVM", f"{wins:.0%}", f"{1 - wins:.0%}")
+
+
+def threads() -> Iterator[Row]:
+    """One BLAS thread in the place of ours, and the machine's default as the baseline."""
+    for n in (200, 2000):
+        problems = [(*datasets.moons(n, seed), Gaussian(0.5), 100) for seed in range(8000 // n)]
+        times = []
+        for problem in problems:
+            with threadpool_limits(1):
+                alone = seconds(fit_svm, *problem)
+            times.append([alone, seconds(fit_svm, *problem)])
+        yield speed_up(f"`fit_svm`, n = {n:,}: one thread, against all", *np.transpose(times))
+
+
+def tuning() -> Iterator[Row]:
+    X, y = datasets.sensors(500)
+    sigmas, lams = np.geomspace(0.1, 10, 15), np.geomspace(1e-7, 1, 25)
+    grid = {"gamma": 0.5 / sigmas**2, "alpha": len(y) * lams}
+    times = in_turn(
+        range(3),
+        lambda _: [ridge_loo(X, y, Gaussian(sigma), lams) for sigma in sigmas],
+        lambda _: GridSearchCV(KernelRidge(kernel="rbf"), grid, cv=5).fit(X, y),
+    )
+    yield speed_up("15 σ × 25 λ, n = 500", *times, 25)
