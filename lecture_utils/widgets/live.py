@@ -1,5 +1,6 @@
 """The one live-figure mechanism: controls call `update`, and the picture is blitted and sent."""
 
+import base64
 import functools
 import gc
 from collections.abc import Callable
@@ -22,13 +23,18 @@ HERE = Path(__file__).parent
 _threads = functools.cache(ThreadpoolController)
 
 
+def _data_url(png: bytes, _: object) -> str:
+    """Painted sooner than a blob, which the page must fetch back from the browser's process."""
+    return "data:image/png;base64," + base64.b64encode(png).decode()
+
+
 class Picture(anywidget.AnyWidget):
     """Shows PNG bytes under a caption, reports the pointer, and draws a 3D scene on top."""
 
     _esm = "".join((HERE / name).read_text(encoding="utf-8") for name in ("scene.js", "picture.js"))
     _css = (HERE / "picture.css").read_text(encoding="utf-8")
 
-    png = traitlets.Bytes().tag(sync=True)
+    png = traitlets.Bytes().tag(sync=True, to_json=_data_url)
     alt = traitlets.Unicode().tag(sync=True)
     caption = traitlets.Unicode().tag(sync=True)
     error = traitlets.Unicode().tag(sync=True)

@@ -84,11 +84,7 @@ function render({ model, el }) {
     model.on(`change:${name}`, show);
     show();
   }
-  const showPng = () => {
-    const previous = image.src;
-    image.src = URL.createObjectURL(new Blob([model.get("png")], { type: "image/png" }));
-    URL.revokeObjectURL(previous);
-  };
+  const showPng = () => (image.src = model.get("png"));
   model.on("change:png", showPng);
   showPng();
   Object.assign(image, { alt: model.get("alt"), draggable: false });
@@ -105,10 +101,7 @@ function render({ model, el }) {
     redrawScene();
   });
   observer.observe(frame);
-  return () => {
-    observer.disconnect();
-    URL.revokeObjectURL(image.src);
-  };
+  return () => observer.disconnect();
 }
 
 export default { render };

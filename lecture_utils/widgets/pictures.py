@@ -1,7 +1,8 @@
 """Turn a figure into PNG bytes: once for a still, or again and again by blitting."""
 
 import base64
-import io
+import struct
+import zlib
 from typing import Any
 
 from matplotlib.figure import Figure
@@ -13,11 +14,19 @@ SHOWN_WIDTH, STILL_WIDTH = 800, 1400
 
 
 def encode(figure: Figure, compression: int) -> bytes:
+    """A PNG with unfiltered rows: Pillow tries each filter, and takes three times as long."""
     canvas: Any = figure.canvas
-    pixels = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
-    file = io.BytesIO()
-    pixels.convert("RGB").save(file, "PNG", compress_level=compression)
-    return file.getvalue()
+    width, height = canvas.get_width_height()
+    pixels = Image.frombuffer("RGBA", (width, height), canvas.buffer_rgba())
+    # Each row is padded with a zero, which the format reads as "no filter" for the next.
+    rows = b"\0" + pixels.tobytes("raw", "RGB", 3 * width + 1)[:-1]
+    chunks = [
+        b"IHDR" + struct.pack(">2I5B", width, height, 8, 2, 0, 0, 0),  # 8-bit RGB
+        b"IDAT" + zlib.compress(rows, compression),
+        b"IEND",
+    ]
+    framed = (struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
 
 
 class Blitter:
