@@ -1,6 +1,7 @@
 """Our pictures as a course would usually draw them: scikit-learn and a new figure on each move."""
 
 import io
+import itertools
 from collections.abc import Callable
 from typing import Any
 
@@ -12,7 +13,7 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
-from lecture_utils import datasets
+from lecture_utils import datasets, widgets
 from lecture_utils.widgets.lift import FEATURE_AXES, rising
 from lecture_utils.widgets.psd import gram_points
 from lecture_utils.widgets.regions import U1, U2
@@ -34,6 +35,18 @@ def twin(slider: Any) -> Any:
     """A second slider with the same range, for the baseline."""
     names = ("value", "min", "max", "step", "description")
     return type(slider)(**{name: getattr(slider, name) for name in names})
+
+
+def flip_book() -> Any:
+    """The SVM explorer with its pictures drawn beforehand: a move that costs the kernel nothing."""
+    widget, frames = widgets.svm_explorer(), []
+    slider = widget.controls["sigma"]
+    for slider.value in np.geomspace(0.25, 2.5, 41):
+        frames.append(widget.frame)
+    pages = itertools.cycle(frames)
+    slider.unobserve(widget._redraw, "value")
+    slider.observe(lambda _: setattr(widget.picture, "png", next(pages)), "value")
+    return widget
 
 
 def png(draw: Callable[..., None], value: Any) -> bytes:

@@ -1,5 +1,6 @@
 """From the input event to the painted picture, in real JupyterLab."""
 
+import base64
 import tempfile
 import time
 from collections.abc import Iterator
@@ -19,38 +20,31 @@ from .report import Row, speed_up, verdict
 STOPWATCH = Path(__file__).with_name("stopwatch.js").read_text(encoding="utf-8")
 IMPORTS = f"""import sys; sys.path.append({str(Path(__file__).parent.parent)!r})
 from benchmarks.baselines import *
-from lecture_utils import widgets"""
-ROUNDS = 3
+from lecture_utils.widgets import *"""
 
 
 def steps() -> Iterator[Row]:
     with _lab() as page:
+        narrow, lowest = {"sigma": 0.25}, {"kernel": "polynomial", "degree": 1}
         for title, factory, values, name, draw, count, target in [
-            ("SVM, σ", "svm", {"sigma": 0.25}, "sigma", "svm_sigma", 40, 5),
-            (
-                "SVM, degree",
-                "svm",
-                {"kernel": "polynomial", "degree": 1},
-                "degree",
-                "svm_degree",
-                7,
-                5,
-            ),
-            ("ridge, σ", "ridge", {"sigma": 0.25}, "sigma", "ridge", 40, 4),
-            ("Gram spectrum, σ", "gram", {"sigma": 0.25}, "sigma", "gram", 40, 4),
+            ("SVM, σ", "svm_explorer", narrow, "sigma", "svm_sigma", 40, 5),
+            ("SVM, degree", "svm_explorer", lowest, "degree", "svm_degree", 7, 5),
+            ("ridge, σ", "ridge_explorer", narrow, "sigma", "ridge", 40, 4),
+            ("Gram spectrum, σ", "gram_explorer", narrow, "sigma", "gram", 40, 4),
+            ("the floor: a ready SVM picture", "flip_book", narrow, "sigma", "svm_sigma", 40, None),
         ]:
             times = []
-            for _ in range(ROUNDS):
+            while len(times) < 40:
                 pair = _show(page, factory, values, f"{draw}, {name}=twin(ours.controls[{name!r}])")
                 times += [[_press(_slider(cell)) for cell in pair] for _ in range(count)]
             yield speed_up(title, *np.transpose(times), target)
 
-        ours, baseline = _show(page, "lift", {}, "lambda turn: lift(turn=turn), turn=(0, 360, 2)")
+        ours, baseline = _show(page, "lift_explorer", {}, "lambda t: lift(turn=t), t=(0, 360, 2)")
         times = [[_rotate(ours), _press(_slider(baseline))] for _ in range(40)]
         yield speed_up("lift, rotating", *np.transpose(times), 8)
         times = []
-        for _ in range(ROUNDS):
-            pair = _show(page, "lift", {"lift": 0.4}, "lambda stage: lift(0, stage), stage=(0, 16)")
+        while len(times) < 40:
+            pair = _show(page, "lift_explorer", {"lift": 0.4}, "lambda s: lift(stage=s), s=(0, 16)")
             times += [[_press(_slider(cell)) for cell in pair] for _ in range(8)]
         yield speed_up("lift, raising", *np.transpose(times), 8)
         yield from _drags(page)
@@ -61,12 +55,11 @@ def _drags(page: Page) -> Iterator[Row]:
     expected.controls["sigma"].value = 10 ** expected.controls["sigma"].max
     lags, right = [], []
     for _ in range(9):
-        pair = _show(page, "svm", {"sigma": 0.05}, "svm_sigma, sigma=twin(ours.controls['sigma'])")
+        rival = "svm_sigma, sigma=twin(ours.controls['sigma'])"
+        pair = _show(page, "svm_explorer", {"sigma": 0.05}, rival)
         lags.append([_drag_to_the_end(cell) for cell in pair])
-        shown = (
-            pair[0].locator("img").evaluate("async i => [...await (await fetch(i.src)).bytes()]")
-        )
-        right.append(bytes(shown) == expected.frame)
+        shown = pair[0].locator("img").get_attribute("src").partition(",")[2]
+        right.append(base64.b64decode(shown) == expected.frame)
     yield speed_up("lag after a 40-step drag", *np.transpose(lags), 4)
     judged = verdict("all", all(right))
     yield Row("drags that end on the right picture", f"{sum(right)} of {len(right)}", target=judged)
@@ -81,7 +74,7 @@ def _lab() -> Iterator[Page]:
         write_notebook(Path(folder) / "bench.ipynb", notebook)
         with driver.served("open", folder) as url:
             # No request filter here: it would send the baseline's pictures through Python.
-            page = browser.new_page(viewport={"width": 1400, "height": 1600})
+            page = browser.new_page(viewport={"width": 1280, "height": 1300})
             driver.open_notebook(page, url, "bench.ipynb")
             page.evaluate(STOPWATCH)
             yield page
@@ -91,7 +84,7 @@ def _lab() -> Iterator[Page]:
 def _show(page: Page, factory: str, values: dict[str, object], rival: str) -> list[Locator]:
     """Puts a new widget and its baseline on the page, and returns their two cells."""
     settings = "".join(f"ours.controls[{k!r}].value = {v!r}\n" for k, v in values.items())
-    sources = [f"ours = widgets.{factory}_explorer()\n{settings}ours", f"interact({rival})"]
+    sources = [f"ours = {factory}()\n{settings}ours", f"interact({rival})"]
     model = f"{driver.NOTEBOOK}.model.cells"
     page.evaluate(f"s => s.forEach((t, i) => {model}.get(i + 1).sharedModel.setSource(t))", sources)
     driver.run_all(page)
@@ -109,7 +102,9 @@ def _slider(cell: Locator) -> Locator:
 
 
 def _press(slider: Locator) -> float:
-    slider.locator(".noUi-handle").press("ArrowRight")
+    slider.locator(".noUi-handle").focus()
+    time.sleep(0.1)  # JupyterLab repaints when another cell takes the focus.
+    slider.page.keyboard.press("ArrowRight")
     return _latency(slider.page)
 
 
@@ -134,9 +129,8 @@ def _drag_to_the_end(cell: Locator) -> float:
 
 
 def _latency(page: Page) -> float:
-    page.wait_for_function("stopwatch.painted > stopwatch.input", polling=50)
-    time.sleep(0.05)  # Lets the front end finish with this move before the next.
-    return page.evaluate("stopwatch.painted - stopwatch.input") / 1000
+    time.sleep(0.25)  # Asking the page anything now would take a core from the work being timed.
+    return page.evaluate("stopwatch.latency()") / 1000
 
 
 def _settle(page: Page) -> None:

@@ -1,18 +1,25 @@
 // Records, inside the page, when the last input came and when a picture was last painted.
 () => {
+  let announce = () => {};
   const watch = (window.stopwatch = { input: 0, painted: 0 });
-  const afterPaint = () => setTimeout(() => (watch.painted = performance.now()));
+  const painted = (time) => announce((watch.painted = time));
+  watch.latency = async () => {
+    if (watch.painted <= watch.input) await new Promise((resolve) => (announce = resolve));
+    return watch.painted - watch.input;
+  };
   for (const kind of ["keydown", "pointermove"])
     addEventListener(kind, (event) => (watch.input = event.timeStamp), true);
-  addEventListener("kl-drawn", afterPaint, true); // Sent from within an animation frame.
 
-  const seen = new WeakMap();
+  // For an image, the browser itself reports when it reached the screen.
   new MutationObserver(() => {
-    for (const image of document.querySelectorAll(".jp-OutputArea img")) {
-      if (seen.get(image) === image.src) continue;
-      seen.set(image, image.src);
-      // Decoding fails if a newer picture has taken this one's place.
-      image.decode().then(() => requestAnimationFrame(afterPaint), () => {});
-    }
-  }).observe(document.body, { subtree: true, childList: true, attributeFilter: ["src"] });
+    for (const image of document.querySelectorAll(".jp-OutputArea img:not([elementtiming])"))
+      image.setAttribute("elementtiming", "picture");
+  }).observe(document.body, { subtree: true, childList: true });
+  new PerformanceObserver((list) => painted(list.getEntries().at(-1).renderTime)).observe({
+    type: "element",
+  });
+  // It has no such report for a canvas, so put a full stop into the same frame, and time that.
+  const mark = document.body.appendChild(document.createElement("div"));
+  mark.style = "position: fixed; top: 0; right: 0; z-index: 9999";
+  addEventListener("kl-drawn", () => (mark.innerHTML = "<p elementtiming=canvas>.</p>"), true);
 }
