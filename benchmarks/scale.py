@@ -1,5 +1,6 @@
 """Streamed Nyström ridge against scikit-learn's, each fit in a process of its own."""
 
+import os
 import re
 import time
 from collections.abc import Iterator
@@ -24,6 +25,7 @@ class Fit(NamedTuple):
 
 
 def _fit(is_ours: bool, n: int, kernel: Any, lam: float) -> Fit:
+    os.environ["TQDM_DISABLE"] = "1"  # A progress bar would break up the table.
     X, y = datasets.sensors(n)
     peer = None if is_ours else _peer(kernel, n * lam)
     start = time.perf_counter()

@@ -98,7 +98,7 @@ class LiveFigure(ipw.VBox):
         values = {name: control.value for name, control in self.controls.items()}
         with self.picture.hold_sync():
             try:
-                # At these sizes a second BLAS thread costs more than it gives.
+                # At these sizes a second BLAS thread gains little, and the browser needs the core.
                 with _threads().limit(limits=1):
                     self.picture.caption = self._update(**values)
                 self._blitter.draw(self.picture.width)
