@@ -66,9 +66,8 @@ def line_explorer() -> LiveFigure:
         wrong.set_data(*X[~right].T)
         shares = [right[y > 0].mean(), right[y < 0].mean(), right.mean()]
         bars.show(shares, [f"{share:.0%}" for share in shares])
-        return f"w = ({w[0]:.2f}, {w[1]:.2f}),  b = {b:.2f}.  Mistakes are circled.".replace(
-            "-", "−"
-        )
+        caption = f"w = ({w[0]:z.2f}, {w[1]:z.2f}),  b = {b:z.2f}.  Mistakes are circled."
+        return caption.replace("-", "−")
 
     controls = {
         "angle": slider("angle °", 30, 0, 360, 5),

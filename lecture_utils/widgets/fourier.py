@@ -15,7 +15,7 @@ def fourier_explorer() -> LiveFigure:
     figure, left, right = two_panels(gap=0.12)
     distance = np.linspace(0, 4, 121, dtype=np.float32)
     both_ways = np.concatenate([-distance[::-1], distance])
-    left.set(xlim=(-4, 4), ylim=(-1.05, 1.1), xlabel="u − v", yticks=[-1, 0, 1])
+    left.set(xlim=(-4, 4), ylim=(-1.3, 1.1), xlabel="u − v", yticks=[-1, 0, 1])
     (exact,) = left.plot([], [], color=LIGHT, lw=6, label="k(u, v)")
     (estimate,) = left.plot([], [], color=PURPLE, label="⟨φ(u), φ(v)⟩")
     left.legend(loc="lower center", ncols=2, columnspacing=1, borderaxespad=0)

@@ -61,7 +61,7 @@ def quadratic_form_explorer() -> LiveFigure:
             direction = np.arctan2(q[1], q[0]) % np.pi
             arrow.set_data([0, np.cos(direction)], [0, np.sin(direction)])
             dot.set_data([np.degrees(direction)], [mu])
-        low, high = (f"{mu + 0:.2f}".replace("-", "−") for mu in eigenvalues.round(9))
+        low, high = (f"{mu:z.2f}".replace("-", "−") for mu in eigenvalues)
         verdict = "PSD" if check_psd(M) else "not PSD, as xᵀMx < 0 in the orange directions"
         return f"Eigenvalues {low} and {high}:  {verdict}"
 
@@ -94,7 +94,7 @@ def gram_explorer() -> LiveFigure:
     square.spines[:].set_visible(True)
     figure.colorbar(cells, figure.add_axes((0.463, 0.135, 0.012, 0.76)), ticks=[-1, 0, 1])
     side.axhspan(1e-18, noise, color=LIGHT, lw=0, alpha=0.6)
-    side.text(2, 1e-16, "rounding", color=GREY, va="center")
+    side.text(n, 2e-15, "rounding", color=GREY, ha="right", va="center")
     log_axis(side, "y")
     side.set(xlim=(0, n + 1), ylim=(1e-18, 5), yticks=10.0 ** np.arange(-16, 1, 4))
     side.set(xlabel="index i", ylabel="eigenvalue μᵢ / μ₁")

@@ -46,7 +46,7 @@ def span_explorer() -> LiveFigure:
         return f"‖w‖² = ‖wᵢₙ‖² + ‖wₒᵤₜ‖² = {inside @ inside:.2f} + {off**2:.2f}"
 
     controls = {
-        "off": slider("off span", 1.2, -1.6, 1.6, 0.05),
+        "off": slider("off span", 1.2, -0.9, 1.6, 0.05),
         "along": slider("in span °", 25, 0, 70, 2.5),
     }
     alt = "A vector w above the plane spanned by two points, beside its predictions, loss and norm."

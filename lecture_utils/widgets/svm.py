@@ -104,7 +104,7 @@ def dual_explorer() -> LiveFigure:
             if editable.held is None
             else f"     your point has α = {model.alpha[editable.held]:.3f}"
         )
-        return f"w = ({w[0]:.3f}, {w[1]:.3f})     b = {model.b:.3f}{held}".replace("-", "−")
+        return f"w = ({w[0]:z.3f}, {w[1]:z.3f})     b = {model.b:z.3f}{held}".replace("-", "−")
 
     alt = "A linear SVM on fourteen points that can be dragged, beside each point's α."
     controls = {"C": log_slider("cost C", 100, 1, 1000, 0.1)}

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from lecture_utils import widgets
 from lecture_utils.widgets.pictures import Blitter, encode
 from lecture_utils.widgets.style import new_figure
 
@@ -18,3 +19,10 @@ def test_a_png_decodes_to_exactly_the_pixels_drawn(width, compression):
     Image.open(io.BytesIO(png)).verify()
     drawn = np.asarray(figure.canvas.buffer_rgba())[..., :3]
     assert np.array_equal(Image.open(io.BytesIO(png)), drawn)
+
+
+@pytest.mark.parametrize("angle", [0, 90, 180, 270, 360])
+def test_a_caption_never_shows_minus_zero(angle):
+    widget = widgets.line_explorer()
+    widget.controls["angle"].value = angle
+    assert "0.00" in widget.picture.caption and "−0.00" not in widget.picture.caption
