@@ -29,7 +29,8 @@ def fit_logistic(X: ArrayLike, y: ArrayLike, kernel: KernelLike, lam: float) -> 
         from sklearn.linear_model import LogisticRegression  # Late: it takes a second.
 
         # The rows of QΛ^½ have Gram matrix K, so they serve as the feature vectors.
-        solver = LogisticRegression(C=0.5 / penalty, solver="newton-cholesky", tol=1e-10)
-        solver.fit(Q * roots, signs)
+        solver = LogisticRegression(solver="newton-cholesky", tol=1e-10)
+        # Weighting the loss sets the penalty, whose parameter changes name in scikit-learn 1.10.
+        solver.fit(Q * roots, signs, sample_weight=0.5 / penalty)
         alpha, b = Q @ (solver.coef_[0] / roots), solver.intercept_[0]
     return Classifier(kernel, points.copy(), alpha, float(b), column_names(X), classes)

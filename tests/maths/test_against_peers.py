@@ -56,7 +56,8 @@ def test_ridge_on_diabetes():
 
 def test_logistic_on_breast_cancer():
     ours = fit_logistic(CELLS, DIAGNOSIS, Linear(), 0.01)
-    theirs = LogisticRegression(C=1 / (2 * len(CELLS) * 0.01), tol=1e-12, max_iter=1000)
+    theirs, penalty = LogisticRegression(tol=1e-12, max_iter=1000), 2 * len(CELLS) * 0.01
+    theirs.set_params(**{"alpha": penalty} if hasattr(theirs, "alpha") else {"C": 1 / penalty})
     expected = theirs.fit(CELLS, DIAGNOSIS).decision_function(CELLS)
     assert_allclose(ours.decision_function(CELLS), expected, atol=1e-4)
 
