@@ -21,6 +21,7 @@ def build_site(
 ) -> list[Path]:
     """Write a page for each lesson, with all that it needs beside it; return the pages."""
     from nbconvert import HTMLExporter  # Late: it is slow to import.
+    from nbconvert.filters.markdown_mistune import IPythonRenderer
 
     notebooks = {path: read_notebook(path) for path in lessons(source)}
     if target.resolve() == source.resolve():
@@ -31,20 +32,22 @@ def build_site(
     shutil.copy(mathjax_script(), target / "assets")
 
     exporter = HTMLExporter(
-        template_file="site/page.html.j2", extra_template_paths=[str(TEMPLATES)], embed_images=True
+        template_file="site/page.html.j2", extra_template_paths=[str(TEMPLATES)]
     )
+    # For the whole page. The exporter's own option goes tag by tag, and closes <details> too soon.
+    embed_images = IPythonRenderer(escape=False, embed_images=True, path=str(source)).block_html
     contents = [{"stem": path.stem, "title": title_of(nb)} for path, nb in notebooks.items()]
     pages = []
     for index, (path, notebook) in enumerate(notebooks.items()):
         if not solutions:
             notebook.cells = [cell for cell in notebook.cells if not _is_solution(cell)]
         resources = {"contents": contents, "index": index, "paper": paper}
-        html, _ = exporter.from_notebook_node(notebook, resources | {"metadata": {"path": source}})
+        html, _ = exporter.from_notebook_node(notebook, resources)
         # Paper has nowhere to link to; a page links to the other pages.
         link = "" if paper else r'href="\1.html'
         html = re.sub(r'href="(\d\d_[^"/]*)\.ipynb' + ('[^"]*"' if paper else ""), link, html)
         pages.append(target / f"{path.stem}.html")
-        pages[-1].write_text(html, encoding="utf-8")
+        pages[-1].write_text(embed_images(html), encoding="utf-8")
         # A folder of its own, so that a download can never land on someone's working copy.
         (target / "downloads").mkdir(exist_ok=True)
         shutil.copy(path, target / "downloads")
