@@ -10,6 +10,7 @@ from traitlets.config import Config
 from . import CourseError
 from .files import TEMPLATES, lessons, mathjax_script, read_notebook, title_of
 from .running import cell_places, execute
+from .stills import is_progress_bar
 
 SHOWN = ("slide", "subslide", "-", "fragment")
 
@@ -76,6 +77,7 @@ def present(folder: Path, number: str | None, port: int, browser: bool) -> None:
         strip_sources=False,
         allow_template_override="NO",
     )
+    config.TemplateExporter.filters = {"is_progress_bar": is_progress_bar}
     config.KernelSpecManager.kernel_dirs = []
     server = Deck.instance(config=config)
     server.initialize([str(_chosen(folder, number)[0].resolve())])

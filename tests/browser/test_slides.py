@@ -117,6 +117,19 @@ def test_widgets_are_live_and_share_the_keys_with_the_clicker(browser, lecture):
         assert number(page) == here and handle.get_attribute("aria-valuenow") == value
 
 
+def test_a_finished_progress_bar_is_not_on_the_slide(browser, tmp_path):
+    source = "from tqdm.auto import trange\nprint(sum(trange(4, leave=False)))"
+    cell = v4.new_code_cell(source, metadata={"slideshow": {"slide_type": "slide"}})
+    write_notebook(tmp_path / "11_mine.ipynb", v4.new_notebook(cells=[cell]))
+    with (
+        driver.served("present", "11", "--from", str(tmp_path)) as url,
+        driver.offline_page(browser, url) as page,
+    ):
+        page.goto(url)
+        expect(page.locator("section.current")).to_have_text("6")
+        assert page.locator(".widget").count() == 0
+
+
 def test_the_deck_wants_its_token(browser, lecture):
     with driver.offline_page(browser, lecture) as page:
         page.goto(urljoin(lecture, "/"))
