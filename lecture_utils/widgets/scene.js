@@ -88,7 +88,10 @@ function drawScene(canvas, scene, moving, blend, { azimuth: a, elevation: e }) {
       context.font = `${12 * pt}px "DejaVu Sans", Verdana, sans-serif`;
       context.textAlign = "center";
       context.textBaseline = "middle";
-      context.fillText(item.text, ...flat(item.points[0]));
+      const [x, y] = flat(item.points[0]);
+      const half = context.measureText(item.text).width / 2;
+      const within = (place, margin, size) => Math.max(margin, Math.min(size - margin, place));
+      context.fillText(item.text, within(x, half, canvas.width), within(y, 8 * pt, canvas.height));
     },
     dot({ point, marker }) {
       const [x, y] = flat(point);
