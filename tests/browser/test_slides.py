@@ -117,8 +117,9 @@ def test_widgets_are_live_and_share_the_keys_with_the_clicker(browser, lecture):
         assert number(page) == here and handle.get_attribute("aria-valuenow") == value
 
 
-def test_a_finished_progress_bar_is_not_on_the_slide(browser, tmp_path):
-    source = "from tqdm.auto import trange\nprint(sum(trange(4, leave=False)))"
+def test_a_long_cell_leaves_no_progress_bar_and_no_script_error(browser, tmp_path):
+    source = "import time, tqdm.auto\nprint(sum(tqdm.auto.trange(4, leave=False)))\n"
+    source += "time.sleep(11)"  # After ten seconds, Voila calls a function of the page.
     cell = v4.new_code_cell(source, metadata={"slideshow": {"slide_type": "slide"}})
     write_notebook(tmp_path / "11_mine.ipynb", v4.new_notebook(cells=[cell]))
     with (
