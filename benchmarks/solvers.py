@@ -4,15 +4,14 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
-import clarabel
 import numpy as np
-from scipy import sparse
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 from lecture_utils import Gaussian, Linear, Polynomial, datasets, fit_svm, ridge_loo
+from tests.maths.peers import clarabel_svm
 
 from .report import Row, duration, in_turn, seconds, speed_up, verdict
 
@@ -23,16 +22,7 @@ def _ours(X: Any, y: Any, kernel: Any, C: float) -> tuple[Any, float]:
 
 
 def _clarabel(X: Any, y: Any, kernel: Any, C: float) -> tuple[Any, float]:
-    n, settings = len(y), clarabel.DefaultSettings()
-    settings.verbose = False
-    solution = clarabel.DefaultSolver(
-        sparse.csc_matrix(np.triu(np.outer(y, y) * kernel(X))),
-        -np.ones(n),
-        sparse.vstack([y[None], -sparse.eye(n), sparse.eye(n)], format="csc"),
-        np.concatenate([np.zeros(n + 1), np.full(n, C / n)]),
-        [clarabel.ZeroConeT(1), clarabel.NonnegativeConeT(2 * n)],
-        settings,
-    ).solve()
+    solution = clarabel_svm(X, y, kernel, C)
     return np.array(solution.x), solution.z[0]
 
 

@@ -1,10 +1,8 @@
-import clarabel
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from scipy import sparse
 
 from lecture_utils import (
     Gaussian,
@@ -18,6 +16,7 @@ from lecture_utils import (
     polynomial_features,
     psd_factor,
 )
+from tests.maths.peers import clarabel_svm
 
 generators = st.integers(0, 10**6).map(np.random.default_rng)
 simple_kernels = st.one_of(
@@ -96,16 +95,7 @@ def test_svm_is_optimal_and_agrees_with_clarabel(rng, kernel, n, C):
     assert np.all(margins[alpha < C / n] >= 1 - 1e-5)
     assert np.all(margins[alpha > 0] <= 1 + 1e-5)
 
-    settings = clarabel.DefaultSettings()
-    settings.verbose = False
-    peer = clarabel.DefaultSolver(
-        sparse.csc_matrix(np.triu(np.outer(y, y) * kernel(X))),
-        -np.ones(n),
-        sparse.csc_matrix(np.vstack([y, -np.eye(n), np.eye(n)])),
-        np.concatenate([np.zeros(n + 1), np.full(n, C / n)]),
-        [clarabel.ZeroConeT(1), clarabel.NonnegativeConeT(2 * n)],
-        settings,
-    ).solve()
+    peer = clarabel_svm(X, y, kernel, C)
     assert model.dual_objective == pytest.approx(-peer.obj_val, rel=1e-6, abs=1e-7)
 
 
