@@ -15,7 +15,8 @@ SIZES = [(1280, 720), (1920, 1080), (1024, 768)]
 expect.set_options(timeout=60_000)
 CUT_OFF = """(slide) => {
     const body = slide.lastChild, frame = body.getBoundingClientRect();
-    const parts = body.querySelectorAll("p, li, pre, table, img, svg, .kl-step > *, .kl-live");
+    const parts = body.querySelectorAll(
+        "p, li, pre, table, img, svg, .kl-step > *, .kl-live, .kl-controls > *");
     const outside = [...parts].filter((part) => {
         const box = part.getBoundingClientRect();
         return box.width && (box.left < frame.left - 2 || box.right > frame.right + 2
