@@ -41,7 +41,8 @@ def flip_book() -> Any:
     """The SVM explorer with its pictures drawn beforehand: a move that costs the kernel nothing."""
     widget, frames = widgets.svm_explorer(), []
     slider = widget.controls["sigma"]
-    for slider.value in np.geomspace(0.25, 2.5, 41):
+    for sigma in np.geomspace(0.25, 2.5, 41):
+        slider.value = sigma
         frames.append(widget.frame)
     pages = itertools.cycle(frames)
     slider.unobserve(widget._redraw, "value")

@@ -4,7 +4,11 @@
   const watch = (window.stopwatch = { input: 0, painted: 0 });
   const painted = (time) => announce((watch.painted = time));
   watch.latency = async () => {
-    if (watch.painted <= watch.input) await new Promise((resolve) => (announce = resolve));
+    if (watch.painted <= watch.input)
+      await new Promise((resolve, reject) => {
+        announce = resolve;
+        setTimeout(() => reject(new Error("The move painted no picture.")), 30_000);
+      });
     return watch.painted - watch.input;
   };
   for (const kind of ["keydown", "pointermove"])
