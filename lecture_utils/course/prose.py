@@ -9,8 +9,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from .saving import is_progress_bar
-
 SOURCE = re.compile(
     r"""(<(?:img|video|audio|source)\b[^>]*?\bsrc\s*=\s*)("[^"]*"|'[^']*'|[^\s>]+)""", re.I
 )
@@ -48,4 +46,4 @@ def filters(folder: Path) -> dict[str, Callable[..., Any]]:
             markdown2html_mistune(re.sub(r"(\]\(<?)attachment:", r"\1", markdown)), attachments
         )
 
-    return {"embedded": embedded, "prose": prose, "is_progress_bar": is_progress_bar}
+    return {"embedded": embedded, "prose": prose}

@@ -1,5 +1,6 @@
 """Run a notebook in a fresh kernel, and stop with a plain message at a cell that fails."""
 
+import copy
 import re
 import sys
 from pathlib import Path
@@ -8,11 +9,10 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
-from nbformat import NotebookNode
+from nbformat import NotebookNode, v4
 
 from . import CourseError
 from .files import tags_of
-from .saving import is_progress_bar
 
 
 def cell_places(notebook: NotebookNode, path: Path) -> list[str]:
@@ -33,7 +33,7 @@ def execute(notebook: NotebookNode, folder: Path, places: list[str]) -> None:
             elif output.output_type == "error":
                 traceback = re.sub(r"\x1b\[[0-9;]*m", "", "\n".join(output.traceback))
                 raise CourseError(f"{place} failed.\n{traceback}")
-            if output.get("name") == "stderr" and not is_progress_bar(output):
+            if output.get("name") == "stderr":
                 print(f"{place} wrote to stderr; nbval will fail: {output.text}", file=sys.stderr)
 
     # With no folders to search, "python3" is this very Python and no other registered kernel.
@@ -53,3 +53,23 @@ def execute(notebook: NotebookNode, folder: Path, places: list[str]) -> None:
         client.execute(cleanup_kc=True)
     except DeadKernelError as error:
         raise CourseError(f"{running[-1]} failed: the kernel died.") from error
+
+
+def rerun(
+    notebook: NotebookNode, positions: list[int], path: Path, opening: str = ""
+) -> NotebookNode:
+    """A copy in which `opening` and then only these cells have run. Other cells are left empty.
+
+    If a cell fails, that is said, and the cells after it have no outputs.
+    """
+    cells = [v4.new_code_cell(opening), *(v4.new_code_cell() for _ in notebook.cells)]
+    for i in positions:
+        cells[i + 1].update(source=notebook.cells[i].source, metadata=notebook.cells[i].metadata)
+    run = v4.new_notebook(cells=copy.deepcopy(cells))
+    try:
+        execute(run, path.parent, [path.name, *cell_places(notebook, path)])
+    except CourseError as error:
+        cause = str(error).splitlines()
+        print(f"{cause[0]} {cause[-1]}\nLater widgets of that page do not move.", file=sys.stderr)
+    del run.cells[0]
+    return run

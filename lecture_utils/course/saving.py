@@ -1,22 +1,20 @@
 """What a saved notebook keeps of outputs that die with their kernel."""
 
 import base64
-import re
 from pathlib import Path
 from typing import Any
 
 from jupyter_core.paths import jupyter_runtime_dir
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-TQDM_LINE = re.compile(r".*\d+%\|.*\| *\S+/\S+ \[.*\]\s*")
 
 
 def keep_stills(notebook: dict[str, Any]) -> None:
-    """Drop, in place, progress bars and widget views; a widget's picture and text stay."""
+    """Drop, in place, empty outputs and widget views; a widget's picture and text stay."""
     notebook["metadata"].pop("widgets", None)
     for cell in notebook["cells"]:
         if "outputs" in cell:
-            cell["outputs"] = [output for output in cell["outputs"] if not is_progress_bar(output)]
+            cell["outputs"] = [output for output in cell["outputs"] if output.get("data") != {}]
             for output in cell["outputs"]:
                 view = output.get("data", {}).pop(WIDGET_VIEW, None)
                 if view and "image/png" in output["data"] and (png := _on_screen(view)):
@@ -28,18 +26,6 @@ def _on_screen(view: dict[str, Any]) -> bytes | None:
     name = str(view.get("model_id"))
     path = Path(jupyter_runtime_dir()) / "kernel-lab-stills" / f"{name}.png"
     return path.read_bytes() if name.isalnum() and path.is_file() else None
-
-
-def is_progress_bar(output: dict[str, Any]) -> bool:
-    """Whether an output is a tqdm bar, as a widget or on stderr, and nothing else."""
-    if WIDGET_VIEW in output.get("data", {}):
-        text = output["data"].get("text/plain", "")
-    elif output.get("name") == "stderr":
-        text = output["text"]
-    else:
-        return False
-    lines = [line for line in "".join(text).splitlines() if line.strip()]
-    return bool(lines) and all(TQDM_LINE.fullmatch(line) for line in lines)
 
 
 def pre_save_hook(model: dict[str, Any], **_: Any) -> None:

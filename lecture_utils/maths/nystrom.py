@@ -9,6 +9,7 @@ from scipy.linalg.lapack import dpstrf, dtrtri
 from .gram import LAM_IS_LOST, gram_matrix, rank_bound
 from .kernels import KernelLike, as_kernel
 from .models import RidgeModel, Rows, column_names
+from .progress import progress_bar
 from .rules import Kernel
 from .validation import Array, Inputs, as_targets, positive, positive_integer, require_exact_size
 
@@ -96,11 +97,9 @@ def _normal_equations(
     X: Rows, y: Array, kernel: Kernel, centres: Inputs, before: list[Update]
 ) -> tuple[Array, Array]:
     """BᵀB and Bᵀy for B = kernel(X, centres) after the updates, without ever holding all of B."""
-    from tqdm.auto import tqdm  # Late: in a notebook it loads ipywidgets.
-
     m = len(centres)
     A, r = np.zeros((m, m)), np.zeros(m)
-    with tqdm(total=len(y), unit=" rows", unit_scale=True, delay=0.5, leave=False) as progress:
+    with progress_bar(len(y), " rows") as progress:
         for rows in X.blocks(m):
             block = kernel(X[rows], centres)
             for group, weights, keep in reversed(before):  # Each reads only columns to its left.

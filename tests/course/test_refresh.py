@@ -1,15 +1,11 @@
-import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import nbformat
-import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from lecture_utils.course.files import read_notebook
 from lecture_utils.course.refresh import main
-from lecture_utils.course.saving import WIDGET_VIEW, is_progress_bar
 
 WIDGET = """
 import ipywidgets
@@ -22,10 +18,14 @@ class Live(ipywidgets.VBox):
 Live()
 """
 BARS = """
-import tqdm, tqdm.auto
-for bar in (tqdm.tqdm, tqdm.auto.tqdm):
-    total = sum(bar(range(5), desc="blocks"))
-print(total)
+import time
+from lecture_utils.maths.progress import progress_bar
+print("before")
+with progress_bar(2, " rows") as bar:
+    for _ in range(2):
+        time.sleep(0.6)
+        bar.update()
+print("after")
 """
 
 
@@ -44,7 +44,7 @@ def test_a_second_run_changes_no_byte_and_only_stills_are_stored(tmp_path):
     notebook = read_notebook(path)
     widget, bars = (cell.outputs for cell in notebook.cells)
     assert widget[0].data == {"image/png": "AAAA", "text/plain": "a live figure"}
-    assert [output.text for output in bars] == ["10\n"]
+    assert [output.text for output in bars] == ["before\nafter\n"]
     assert "widgets" not in notebook.metadata
 
 
@@ -61,23 +61,15 @@ def test_a_failing_cell_is_named_and_leaves_the_file_alone(tmp_path, capsys):
 def test_nbval_overlooks_bars_but_not_warnings(tmp_path):
     path = write(tmp_path / "01_a.ipynb", WIDGET, BARS, "import warnings; warnings.warn('odd')")
     assert main([str(path)]) == 0
-    shutil.copy(Path(__file__).parents[2] / "conftest.py", tmp_path)
     command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", path.name]
     report = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
     assert "FAILED 01_a.ipynb::Cell 2" in report
     assert "1 failed, 2 passed" in report
 
 
-@pytest.mark.parametrize(
-    "output",
-    [
-        {"name": "stderr", "text": " 40%|####  | 2/5 [00:01<00:02, 1it/s]\nUserWarning: odd"},
-        {"name": "stdout", "text": " 40%|####  | 2/5 [00:01<00:02, 1it/s]"},
-        {"data": {WIDGET_VIEW: {}, "text/plain": "IntSlider(value=0)"}},
-    ],
-)
-def test_other_outputs_are_not_progress_bars(output):
-    assert not is_progress_bar(output)
+def test_in_a_terminal_the_bar_is_drawn_on_stderr():
+    done = subprocess.run([sys.executable, "-c", BARS], capture_output=True, text=True)
+    assert " rows" in done.stderr and done.stdout == "before\nafter\n"
 
 
 def test_the_hook_keeps_the_name_that_hub_configurations_use():
