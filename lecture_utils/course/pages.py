@@ -22,6 +22,7 @@ from .files import (
     tags_of,
     title_of,
 )
+from .other_widgets import freeze_other_widgets
 from .prose import filters
 from .publishing import Destination, Files
 from .recordings import mark_outputs, record
@@ -43,6 +44,8 @@ def build_site(
     files = {f"assets/{asset.name}": asset.read_bytes() for asset in assets}
     # A folder of its own, so that a download can never land on someone's working copy.
     files |= {f"downloads/{path.name}": writes(nb).encode() for path, nb in notebooks.items()}
+    for path, notebook in notebooks.items():
+        freeze_other_widgets(notebook, path)
     pages = {path.stem: notebook for path, notebook in notebooks.items()}
     has_lecture = False
     if not paper:

@@ -1,17 +1,15 @@
 """Run a notebook's widgets, and collect their frames for pages that have no Python behind them."""
 
-import copy
 import re
-import sys
 from pathlib import Path
 
-from nbformat import NotebookNode, v4
+from nbformat import NotebookNode
 
-from . import CourseError
-from .running import cell_places, execute
+from .running import rerun
 
 MIME = "application/vnd.kernel-lab.recording+json"
-ASK = "import os; os.environ['KERNEL_LAB_RECORD'] = '1'; del os"
+OPENING = """import os; os.environ['KERNEL_LAB_RECORD'] = '1'; del os
+from lecture_utils import widgets"""
 
 
 def record(notebook: NotebookNode, path: Path) -> dict[int, list[dict[str, str]]]:
@@ -23,18 +21,8 @@ def record(notebook: NotebookNode, path: Path) -> dict[int, list[dict[str, str]]
     # A bare call such as widgets.lift_explorer() needs nothing from the cells above it.
     reach = max([i for i in live if not _is_bare_call(code[i].source)], default=-1)
     chosen = [i for i in code if i <= reach or i in live]
-    opening = v4.new_code_cell(f"{ASK}\nfrom lecture_utils import widgets")
-    run = v4.new_notebook(cells=[opening, *(copy.deepcopy(code[i]) for i in chosen)])
-    places = cell_places(notebook, path)
-    try:
-        execute(run, path.parent, [path.name, *(places[i] for i in chosen)])
-    except CourseError as error:
-        cause = str(error).splitlines()
-        print(f"{cause[0]} {cause[-1]}\nLater widgets of that page are stills.", file=sys.stderr)
-    found = {
-        i: [output.data[MIME] for output in cell.outputs if MIME in output.get("data", {})]
-        for i, cell in zip(chosen, run.cells[1:], strict=True)
-    }
+    cells = rerun(notebook, chosen, path, OPENING).cells
+    found = {i: [o.data[MIME] for o in cells[i].outputs if MIME in o.get("data", {})] for i in live}
     return {i: recordings for i, recordings in found.items() if recordings}
 
 

@@ -1,7 +1,9 @@
 """The site and the handouts replace only what we wrote, and show students nothing more."""
 
 import json
+import shutil
 import sys
+from pathlib import Path
 
 import pytest
 from nbformat import v4
@@ -9,7 +11,7 @@ from nbformat import v4
 from lecture_utils.course import CourseError, first_site, handouts
 from lecture_utils.course.cli import main
 from lecture_utils.course.deck import assemble
-from lecture_utils.course.files import read_notebook, write_notebook
+from lecture_utils.course.files import mathjax_script, read_notebook, write_notebook
 from lecture_utils.course.pages import build_site
 
 BROWSER = "#!/bin/sh\nfor a; do case $a in --print-to-pdf=*) pdf=${a#*=};; esac; done\n"
@@ -71,23 +73,62 @@ def test_our_stale_pages_go_and_other_files_stay(source, tmp_path):
     assert (source / "01_first.ipynb").exists()
 
 
-def test_a_site_of_the_first_release_is_built_over_unless_it_was_worked_in(source, tmp_path):
-    site = tmp_path / "site"
-    for folder in ("assets", "downloads"):
-        (site / folder).mkdir(parents=True)
-    page = f"{first_site.NOTICE} <h1>01_first</h1> <pre><span>x</span> = 1</pre>"
-    for name in ["index.html", "01_first.html", *(f"assets/{a}" for a in first_site.ASSETS)]:
-        (site / name).write_text(page)
+@pytest.fixture
+def released_site(tmp_path):
+    """What the first release's `site` wrote for two small notebooks. MathJax is put back in."""
+    site = shutil.copytree(Path(__file__).with_name("released_site"), tmp_path / "site")
+    shutil.copy(mathjax_script().with_name("tex-svg.js"), site / "assets")
+    return site
+
+
+def test_a_site_of_the_first_release_is_built_over(source, released_site):
+    (source / "02_second.ipynb").unlink()
+    build_site(source, released_site)
+    assert first_site.NOTICE not in (released_site / "index.html").read_text(encoding="utf-8")
+    assert not [*released_site.rglob("02_second*"), *released_site.rglob("tex-svg.js")]
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("downloads/01_first.ipynb", "x = 1", "x = 3"),
+        ("downloads/01_first.ipynb", "stress", "my remark"),
+        ("assets/site.css", "main", "article"),
+        ("index.html", "Kernel Lab", "My course"),
+    ],
+)
+def test_work_in_a_site_of_the_first_release_is_kept(source, released_site, name, old, new):
+    path = released_site / name
+    path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
+    before = contents(released_site)
+    with pytest.raises(CourseError, match=f"Nothing was written.*{path.name}"):
+        build_site(source, released_site)
+    assert contents(released_site) == before
+
+
+INTERACT = """
+import ipywidgets, matplotlib.pyplot as plt
+
+@ipywidgets.interact(width=(0, 10), kind=["<wide>", "narrow"])
+def draw(width, kind):
+    print("twice is", 2 * width * x)
+    plt.plot([0, width])
+    plt.show()
+"""
+
+
+@pytest.mark.parametrize("paper", [False, True])
+def test_an_instructors_interact_is_shown_as_it_opens(source, tmp_path, paper):
     notebook = read_notebook(source / "01_first.ipynb")
-    notebook.cells[1].source = "x = 2"
-    write_notebook(site / "downloads/01_first.ipynb", notebook)
-    with pytest.raises(CourseError, match="01_first.ipynb"):
-        build_site(source, site)
-    notebook.cells[1].source = "x = 1"
-    write_notebook(site / "downloads/01_first.ipynb", notebook)
-    build_site(source, site)
-    assert first_site.NOTICE not in (site / "index.html").read_text(encoding="utf-8")
-    assert not (site / "assets/tex-svg.js").exists()
+    stored = v4.new_output("display_data", {"text/plain": "interactive(children=(IntSlider(…"})
+    notebook.cells.append(slide(v4.new_code_cell(INTERACT, outputs=[stored]), "-", "lecture"))
+    write_notebook(source / "01_first.ipynb", notebook)
+    site = build_site(source, tmp_path / "site", paper=paper)[0].parent
+    for name in ["01_first.html"] if paper else ["01_first.html", "lecture.html"]:
+        page = (site / name).read_text(encoding="utf-8")
+        for part in ("width = 5", "kind = &lt;wide&gt;", "twice is 10", "image/png", "work only"):
+            assert part in page
+        assert "children=" not in page
 
 
 @pytest.mark.parametrize("ending", ["-Copy1", "-Copy1-Copy2", " copy", " - Copy", " (1)"])
