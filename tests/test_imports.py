@@ -8,7 +8,6 @@ from importlib import metadata
 
 import pytest
 
-import lecture_utils
 from lecture_utils.course.files import PACKAGE
 
 MAY_IMPORT = {
@@ -41,11 +40,6 @@ def test_a_part_imports_only_what_lies_below_it(part):
 
 def test_the_mathematics_draws_nothing():
     assert not {name.split(".")[0] for name in imports("maths")} & {"matplotlib", "ipywidgets"}
-
-
-@pytest.mark.parametrize("name", sorted(set(lecture_utils.__all__) - {"datasets", "samples"}))
-def test_a_public_name_has_an_example(name):
-    assert ">>> " in getattr(lecture_utils, name).__doc__
 
 
 def test_the_engine_knows_no_lesson_and_no_lesson_knows_another():

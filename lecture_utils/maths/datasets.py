@@ -10,6 +10,8 @@ Data = tuple[Array, Array]
 def ring(n: int = 200, seed: int = 0) -> Data:
     """A ring labelled +1 round a cluster labelled −1: X (n, 2), y (n,).
 
+    The same `seed` gives the same data.
+
     >>> X, y = ring(6)
     >>> X.shape, y
     ((6, 2), array([ 1., -1.,  1., -1.,  1., -1.]))
@@ -22,6 +24,8 @@ def ring(n: int = 200, seed: int = 0) -> Data:
 def off_centre_ring(n: int = 200, seed: int = 0) -> Data:
     """`ring`, shrunk and moved so that the origin lies on the ring: X (n, 2), y (n,).
 
+    The same `seed` gives the same data.
+
     >>> off_centre_ring()[0].mean(axis=0).round(1)
     array([0.7, 0.5])
     """
@@ -31,6 +35,8 @@ def off_centre_ring(n: int = 200, seed: int = 0) -> Data:
 
 def xor(n: int = 200, seed: int = 0) -> Data:
     """Four blobs, labelled by the sign of the product of their centre's coordinates.
+
+    X is (n, 2), and y (n,). The same `seed` gives the same data.
 
     >>> xor(40)[0].shape
     (40, 2)
@@ -43,6 +49,8 @@ def xor(n: int = 200, seed: int = 0) -> Data:
 def moons(n: int = 200, seed: int = 0) -> Data:
     """Two interlocking half circles, blurred until they touch: X (n, 2), y (n,).
 
+    The same `seed` gives the same data.
+
     >>> moons(40)[0].shape
     (40, 2)
     """
@@ -53,6 +61,8 @@ def moons(n: int = 200, seed: int = 0) -> Data:
 
 def spiral(n: int = 200, seed: int = 0) -> Data:
     """Two arms that wind round each other: X (n, 2), y (n,).
+
+    The same `seed` gives the same data.
 
     >>> spiral(40)[0].shape
     (40, 2)
@@ -65,6 +75,8 @@ def spiral(n: int = 200, seed: int = 0) -> Data:
 def wave(n: int = 30, seed: int = 0) -> Data:
     """Noisy values of `wave_truth` on [−2, 2]: X (n, 1), y (n,).
 
+    The same `seed` gives the same data.
+
     >>> wave()[0].shape
     (30, 1)
     """
@@ -74,7 +86,7 @@ def wave(n: int = 30, seed: int = 0) -> Data:
 
 
 def wave_truth(x: Array) -> Array:
-    """sin 3x + 0.3x, entry by entry.
+    """sin 3x + 0.3x, for each entry of x.
 
     >>> wave_truth(np.zeros(1))
     array([0.])
@@ -86,6 +98,7 @@ def sensors(n: int = 300_000, seed: int = 0, hidden: int = 4) -> Data:
     """27 readings driven by a few hidden quantities, and a target: X (n, 27), y (n,).
 
     The target depends on the hidden quantities alone, plus noise of standard deviation 0.1.
+    The same `seed` gives the same data.
 
     >>> sensors(5)[0].shape
     (5, 27)

@@ -12,7 +12,9 @@ MOST_DIGITS = 20_000
 
 
 def feature_count(d: int, degree: int, homogeneous: bool = True) -> int:
-    """The number of monomials in d variables of exactly this degree, or else of at most it.
+    """The number of monomials in d variables of exactly this degree.
+
+    `homogeneous=False` counts the lower degrees too, as a kernel with c > 0 has them.
 
     >>> feature_count(2, 2), feature_count(27, 10, homogeneous=False)
     (3, 348330136)

@@ -13,7 +13,7 @@ QUIETEST_SHARE = 1e-5
 
 
 def kmer_counts(sequences: ArrayLike, k: int) -> Array:
-    """Count each word of k bases in n strings. Shape (n, 4**k), columns in alphabetical order.
+    """Count each word of k bases in n `sequences`: shape (n, 4**k), in alphabetical order.
 
     Case and white space do not matter, U counts as T, and a window with any other letter,
     such as N, is skipped. The header line of a FASTA file is refused.

@@ -73,6 +73,8 @@ class Polynomial(OfVectors):
 class Gaussian(OfVectors):
     """k(u, v) = exp(−‖u − v‖² / (2 sigma²)). X (n, d) and Z (m, d) give (n, m).
 
+    `sigma` is the width, in the units of X.
+
     >>> Gaussian(sigma=1)([0], [0, 1, 2]).round(3)
     array([[1.   , 0.607, 0.135]])
     """

@@ -16,6 +16,7 @@ def fit_logistic(X: ArrayLike, y: ArrayLike, kernel: KernelLike, lam: float) -> 
     """Minimise (1/n) Σ log(1 + exp(−y_i(⟨w, φ(x_i)⟩ + b))) + lam ‖w‖², for X (n, d), y (n,).
 
     The result has `alpha` (n,) with w = Σ alpha_i φ(x_i), `b`, `decision_function` and `predict`.
+    `kernel` gives ⟨φ(u), φ(v)⟩, as `Gaussian(1)` does. y holds any two labels, and lam > 0.
 
     >>> from lecture_utils import Linear
     >>> fit_logistic([0, 1, 3, 4], ["no", "no", "yes", "yes"], Linear(), 0.1).predict([5]).tolist()

@@ -26,6 +26,8 @@ def fit_nystrom_ridge(
 
     This approximates. Rows stream past in blocks, so memory grows with centers², not with n.
     The result has `predict`, and the centres that it kept as `points`.
+    `kernel` and `lam` are as for `fit_ridge`. `centers` is how many rows to draw as centres, and
+    `seed` chooses them.
 
     >>> from lecture_utils import Linear
     >>> (7 * fit_nystrom_ridge([1, 2], [1, 2], Linear(), lam=1, centers=1).predict([1])).round(9)

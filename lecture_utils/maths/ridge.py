@@ -16,6 +16,7 @@ def fit_ridge(
     """Minimise (1/n) Σ (⟨w, φ(x_i)⟩ + b − y_i)² + lam ‖w‖², for X (n, d) and y (n,).
 
     The result has `alpha` (n,), `b` and `predict`. b is 0 unless `intercept`, and never penalised.
+    `kernel` gives ⟨φ(u), φ(v)⟩, as `Gaussian(1)` does.
 
     >>> from lecture_utils import Linear
     >>> model = fit_ridge([1, 2], [1, 2], Linear(), lam=1)
@@ -51,6 +52,7 @@ def ridge_loo(X: ArrayLike, y: ArrayLike, kernel: KernelLike, lams: ArrayLike) -
     """Mean squared leave-one-out error of `fit_ridge` without intercept, one per value in lams.
 
     The penalty stays n·lam, so each fit on n − 1 points is `fit_ridge` with lam·n/(n − 1).
+    X, y and `kernel` are as for `fit_ridge`.
 
     >>> from lecture_utils import Linear
     >>> ridge_loo([1, 2], [1, 2], Linear(), lams=[0.5, 2]).round(3)

@@ -14,6 +14,8 @@ MOTIF = "TATAAT"
 def reviews(n: int = 1000, seed: int = 0) -> tuple[list[str], Array]:
     """Film reviews from a small grammar, in which a third of the remarks use "not".
 
+    Gives n of them, and their labels. The same `seed` gives the same data.
+
     >>> len(reviews(4)[0])
     4
     """
@@ -32,6 +34,8 @@ def reviews(n: int = 1000, seed: int = 0) -> tuple[list[str], Array]:
 
 def vowels(n: int = 200, seed: int = 0) -> tuple[list[tuple[Array, int]], Array]:
     """Synthetic "ah" (+1) and "oh" (−1) as (samples, rate), varied in all but the vowel.
+
+    Gives n of them, and their labels. The same `seed` gives the same data.
 
     >>> samples, rate = vowels(1)[0][0]
     >>> samples.ndim
@@ -55,6 +59,8 @@ def vowels(n: int = 200, seed: int = 0) -> tuple[list[tuple[Array, int]], Array]
 
 def dna(n: int = 1000, seed: int = 0) -> tuple[list[str], Array]:
     """Random DNA with three copies of TATAAT put in (+1), or of its letters shuffled (−1).
+
+    Gives n of them, and their labels. The same `seed` gives the same data.
 
     >>> MOTIF in dna(2)[0][0] + dna(2)[0][1]
     True

@@ -36,6 +36,7 @@ def fit_svm(X: ArrayLike, y: ArrayLike, kernel: KernelLike, C: float) -> SVMMode
     The result has `alpha` (n,) in [0, C/n], `b`, `support` (indices), `dual_objective`,
     `duality_gap` ((primal − dual) / primal), `decision_function` and `predict`.
     Where a whole interval of b is optimal, b is its midpoint.
+    `kernel` gives ⟨φ(u), φ(v)⟩, as `Gaussian(1)` does. y holds any two labels, and C > 0.
 
     >>> from lecture_utils import Linear
     >>> model = fit_svm([0, 2, 5], [-1, 1, 1], Linear(), C=30)

@@ -48,6 +48,7 @@ def check_identity(lhs: Any, rhs: Any, given: Iterable[Any] = ()) -> Verdict:
     `given` lists hypotheses: equations as pairs (left, right), `sympy.Q.invertible(A)` and
     `sympy.Q.nonzero(a)`. An inverse must be listed, or evidently exist. SymPy simplifies as it
     builds, so write `MatMul(Inverse(A), A)` to have the product itself checked.
+    `lhs` and `rhs` are the two sides.
 
     >>> x = sp.Symbol("x", real=True)
     >>> check_identity((x + 1) ** 2, x**2 + 2 * x + 1).verdict

@@ -80,14 +80,17 @@ class Proof:
 
     @_unless_blank
     def assume(self, left: Any, right: Any, reason: str = "") -> Self:
-        """Take left = right as given."""
+        """Take left = right as given. `reason` is shown beside it."""
         left, right = as_term(left), as_term(right)
         statement = Statement("=", left.expression, right.expression)
         return self._suppose(statement, f"{left.tex} = {right.tex}", reason, left, right)
 
     @_unless_blank
     def invertible(self, A: Term, reason: str = "") -> Self:
-        """A has an inverse `A**-1`, or a scalar is not 0: checked if evident, else a hypothesis."""
+        """A has an inverse `A**-1`, or a scalar is not 0: checked if evident, else a hypothesis.
+
+        `reason` is shown beside the step, and is not checked.
+        """
         A = as_term(A)
         tex = rf"{A.tex} \text{{ is invertible}}" if A.expression.is_Matrix else rf"{A.tex} \ne 0"
         return self._state(Statement("invertible", A.expression), tex, reason, A)
@@ -98,6 +101,7 @@ class Proof:
 
         It is also checked once a chain has rewritten M as evidently PSD; or has shown xᵀMx ≥ 0,
         if M is symmetric and no hypothesis mentions x.
+        `reason` is shown beside the step, and is not checked.
         """
         M = as_term(M)
         if not M.expression.is_Matrix:
@@ -150,7 +154,10 @@ class Proof:
             raise self._refusal(reason, f"refused: {error}") from None
 
     def define(self, name: str, term: Term, reason: str = "") -> Term:
-        """Return the term under a short name in TeX. Checks still see all of it."""
+        """Return the term under a short name in TeX. Checks still see all of it.
+
+        `reason` is shown beside the step, and is not checked.
+        """
         named = as_term(term).named(name)
         self._introduce(as_term(term))
         self._shown_names[name] = named.names[-1]
@@ -171,17 +178,26 @@ class Proof:
 
     @_unless_blank
     def equals(self, expression: Any, reason: str = "") -> Self:
-        """Continue the chain with = expression, once that is proved."""
+        """Continue the chain with = expression, once that is proved.
+
+        `reason` is shown beside the step, and is not checked.
+        """
         return self._link("=", as_term(expression), reason)
 
     @_unless_blank
     def at_least(self, term: Any, reason: str = "") -> Self:
-        """Continue the chain with ≥ term. What is dropped must be evidently not negative."""
+        """Continue the chain with ≥ term. What is dropped must be evidently not negative.
+
+        `reason` is shown beside the step, and is not checked.
+        """
         return self._link("≥", as_term(term), reason)
 
     @_unless_blank
     def at_most(self, term: Any, reason: str = "") -> Self:
-        """Continue the chain with ≤ term. What is added must be evidently not negative."""
+        """Continue the chain with ≤ term. What is added must be evidently not negative.
+
+        `reason` is shown beside the step, and is not checked.
+        """
         return self._link("≤", as_term(term), reason)
 
     def _link(self, relation: str, term: Term, reason: str) -> Self:
@@ -227,7 +243,7 @@ class Proof:
 
     @_unless_blank
     def use(self, other: "Proof", where: dict[Term, Any] | None = None) -> Self:
-        """Take over all that another proof has checked. Its hypotheses must hold in this one.
+        """Take over all that the `other` proof has checked. Its hypotheses must hold in this one.
 
         `where` puts terms in place of its symbols, as in `use(lemma, {x: u - v})`.
         """
@@ -267,11 +283,11 @@ class Proof:
         return self._say(statement, "numerical")
 
     def argue(self, statement: str) -> Self:
-        """A step for the reader to check. No later step relies on it."""
+        """A `statement` for the reader to check. No later step relies on it."""
         return self._say(statement, "argued")
 
     def cite(self, statement: str) -> Self:
-        """A known theorem, used without proof. To rely on it, `assume` what it gives."""
+        """The `statement` of a known theorem. To rely on it, `assume` what it gives."""
         return self._say(statement, "cited")
 
     def _say(self, statement: str, evidence: str) -> Self:

@@ -254,7 +254,7 @@ def scalar(name: str, positive: bool = False) -> Term:
 
 
 def fraction(top: int, bottom: int) -> Term:
-    """An exact fraction.
+    """The exact fraction top / bottom.
 
     >>> fraction(1, 2).expression
     1/2
@@ -263,7 +263,7 @@ def fraction(top: int, bottom: int) -> Term:
 
 
 def matrix(name: str, rows: str | int, columns: str | int) -> Term:
-    """A real matrix. A size given as a letter stands for any size.
+    """A real matrix, with its name in TeX. `rows` or `columns` may be a letter, for any size.
 
     >>> matrix("X", "n", "d").T @ vector("y", "n")
     X^\\top y
@@ -272,7 +272,7 @@ def matrix(name: str, rows: str | int, columns: str | int) -> Term:
 
 
 def vector(name: str, size: str | int) -> Term:
-    """A real column vector.
+    """A real column vector, with its name in TeX. Its size is a number, or a letter for any.
 
     >>> vector("w", "d").expression.shape
     (d, 1)
@@ -281,7 +281,7 @@ def vector(name: str, size: str | int) -> Term:
 
 
 def identity(size: str | int) -> Term:
-    """The identity matrix.
+    """The identity matrix of this size: a number, or a letter for any size.
 
     >>> identity("n")
     I
@@ -290,7 +290,7 @@ def identity(size: str | int) -> Term:
 
 
 def zeros(size: str | int) -> Term:
-    """The zero vector.
+    """The zero vector of this size: a number, or a letter for any size.
 
     >>> zeros("n")
     0
@@ -313,7 +313,7 @@ def squared_norm(v: Term) -> Term:
 
 
 def trace(A: Term) -> Term:
-    """The sum of the diagonal of a square matrix.
+    """The sum of the diagonal of the square matrix A.
 
     >>> trace(matrix("K", "n", "n"))
     \\operatorname{tr}\\left(K\\right)
@@ -341,7 +341,7 @@ def diag(v: Term) -> Term:
 
 
 def hadamard(A: Term, B: Term) -> Term:
-    """The entrywise product of two matrices or vectors of one shape.
+    """The entrywise product of A and B, two matrices or vectors of one shape.
 
     >>> hadamard(matrix("A", "n", "n"), matrix("B", "n", "n"))
     A \\circ B

@@ -24,7 +24,8 @@ def _parameters(function):
     ]
 
 
-def signatures():
+def public_functions():
+    """Each function, class and method, by its label."""
     names = {module: module.__all__ for module in (lab, exercises, proofs, widgets, widgets.plots)}
     names |= {module: listed.split() for module, listed in GENERATORS.items()}
     found = {}
@@ -32,12 +33,16 @@ def signatures():
         for name in listed:
             value, label = getattr(module, name), f"{module.__name__.split('.')[-1]}.{name}"
             if callable(value):
-                found[label] = _parameters(value)
+                found[label] = value
             if inspect.isclass(value):
                 for method, function in inspect.getmembers(value, inspect.isfunction):
                     if method == "__call__" or not method.startswith("_"):
-                        found[f"{label}.{method}"] = _parameters(function)
+                        found[f"{label}.{method}"] = function
     return found
+
+
+def signatures():
+    return {label: _parameters(function) for label, function in public_functions().items()}
 
 
 def names():

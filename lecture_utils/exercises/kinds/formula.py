@@ -20,6 +20,8 @@ class Formula(Compared):
     `letters` lists those allowed, as in "s t"; by default, the ones in `right`.
     `count` is how many expressions are wanted; by default as many as in `right`, and None for any.
     `view` builds from the expressions the one that must be equal, as a kernel from its features.
+    `mistakes` pairs wrong answers with their hints. `lesson` is shown after a right answer, and
+    `nudge` after a wrong one.
 
     >>> from lecture_utils import check
     >>> t = sp.Symbol("t")

@@ -35,6 +35,8 @@ class Function(Compared):
     `view` maps any result to the part of it that is determined, which messages call `viewed`.
     It also gets any arguments of the case that it names. `advice` adds a hint to each failure
     whose message holds its key.
+    `tolerance` is the relative error to allow. `mistakes` pairs wrong functions with their hints.
+    `lesson` is shown after a right answer, and `nudge` after a wrong one.
 
     >>> from lecture_utils import check
     >>> mean = Function(right=np.mean, draw=lambda rng, n: {"x": rng.integers(9, size=n)})

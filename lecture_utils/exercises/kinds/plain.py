@@ -10,7 +10,9 @@ from .base import Compared, Unusable, read_numbers, show
 
 
 class Choice(Compared):
-    """A letter. Give each wrong letter as a mistake, with the reason that it is wrong.
+    """The letter `right`. In `mistakes`, pair each other letter with the reason it is wrong.
+
+    `lesson` is shown after a right answer, and `nudge` after a wrong one.
 
     >>> from lecture_utils import check
     >>> check(Choice(right="b", mistakes=[("a", "A rank is at most n.")]), "(A)")
@@ -35,6 +37,8 @@ class Value(Compared):
     """A number or an array. Whole numbers must be exact, and others right to 0.2%.
 
     `tolerance` is another relative error to allow.
+    `right` is the key, and `mistakes` pairs wrong answers with their hints. `lesson` is shown after
+    a right answer, and `nudge` after a wrong one.
 
     >>> from lecture_utils import check
     >>> check(Value(right=50_000, nudge="Count the bytes."), 50_099)
@@ -77,6 +81,7 @@ class Example(Compared):
 
     A test is a function of the answer. `mistakes[i]` is an answer that first fails `tests[i]`,
     with the hint for all that do. The answer is never compared with `right`.
+    `lesson` is shown after a right answer, and `nudge` after a wrong one.
 
     >>> from lecture_utils import check
     >>> unit = Example(right=[1, 0], tests=[lambda x: np.isclose(x @ x, 1)],

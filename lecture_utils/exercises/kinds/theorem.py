@@ -20,6 +20,7 @@ class Theorem(Exercise):
 
     `goal` is `(left, "=", right)`, or the same with ">=" or "<="; or `(M, "psd")`.
     `given` states the hypotheses on the proof that it is handed.
+    `lesson` is shown after a right answer, and `nudge` after a wrong one.
 
     >>> from lecture_utils import check
     >>> from lecture_utils.proofs import Proof, scalar

@@ -25,10 +25,11 @@ WHAT_COUNTS = (
 
 @dataclass(kw_only=True)
 class ValidOrNot(Exercise):
-    """Whether `f(u, v)` is a valid kernel, on points given as for `probe_kernel`.
+    """Whether `f(u, v)` is a valid kernel, with `dim`, `domain` or `points` as for `probe_kernel`.
 
     The answer is a certificate: points whose Gram matrix is not PSD, or the same kernel built
     by the rules. It speaks for itself, so the exercise holds no key.
+    `lesson` is shown after a right answer, and `nudge` after a wrong one.
 
     >>> from lecture_utils import Linear, check
     >>> exercise = ValidOrNot(f=lambda u, v: u * v + np.exp(u + v), dim=1)
