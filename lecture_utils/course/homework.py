@@ -1,11 +1,15 @@
 """Lay out the problem sets as an nbgrader course."""
 
 import os
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
 from . import CourseError
 from .files import HOMEWORK, write_whole
+
+# By name: installing the extra from a clone would put a frozen copy in place of the clone.
+NBGRADER = "nbgrader>=0.9.6,<0.10"
 
 
 def lay_out_course(folder: Path) -> str:
@@ -28,6 +32,6 @@ def lay_out_course(folder: Path) -> str:
     if kept:
         lines.append(f"Kept, though ours differs: {', '.join(kept)}.")
     if find_spec("nbgrader") is None:
-        lines.append("It needs nbgrader, which the extra teach installs: pip install '.[teach]'")
+        lines.append(f'It needs nbgrader: "{sys.executable}" -m pip install "{NBGRADER}"')
     lines.append("source/ holds the solutions. For the students' version, run in that folder:")
     return "\n".join([*lines, "    nbgrader generate_assignment set1"])

@@ -1,5 +1,8 @@
+import tomllib
+
+from lecture_utils.course import homework
 from lecture_utils.course.cli import main
-from lecture_utils.course.files import HOMEWORK
+from lecture_utils.course.files import HOMEWORK, SHIPPED
 
 
 def test_a_course_is_laid_out_and_never_overwritten(tmp_path, capsys):
@@ -23,3 +26,10 @@ def test_a_file_is_no_course(tmp_path, capsys):
     (tmp_path / "notes").write_text("mine")
     assert main(["homework", str(tmp_path / "notes")]) == 1
     assert "is a file" in capsys.readouterr().err
+
+
+def test_the_advice_installs_the_nbgrader_of_our_extra_and_not_the_lab_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(homework, "find_spec", lambda _: None)
+    project = tomllib.loads((SHIPPED.parent / "pyproject.toml").read_text(encoding="utf-8"))
+    (wanted,) = project["project"]["optional-dependencies"]["teach"]
+    assert f'-m pip install "{wanted}"' in homework.lay_out_course(tmp_path)

@@ -148,3 +148,12 @@ def test_two_shipped_exercises_cannot_share_a_name(monkeypatch):
     monkeypatch.setattr(checking, "importlib", types.SimpleNamespace(import_module=lambda _: same))
     with pytest.raises(ValueError, match="Two exercises are named 'twin'"):
         checking.all_exercises.__wrapped__()
+
+
+def test_an_example_gets_the_hint_of_the_mistake_that_fails_as_it_does():
+    tests = [lambda x: x[0] > 0, lambda x: x[1] == 0]
+    on_the_axis = Example(right=[1, 0], tests=tests, mistakes=[([1, 1], "It is off the axis.")])
+    assert check(on_the_axis, [5, 2]).message == "It is off the axis."
+    assert check(on_the_axis, [-1, 0]).message == "[-1, 0] will not do."
+    nearly = Example(right=[1, 0], tests=tests, mistakes=[([1e-9, 0], "Go right.")])
+    assert check(nearly, [-1, 0]).message == "Go right."

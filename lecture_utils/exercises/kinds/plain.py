@@ -34,11 +34,11 @@ class Choice(Compared):
 
 @dataclass(kw_only=True)
 class Value(Compared):
-    """A number or an array. Whole numbers must be exact, and others right to 0.2%.
+    """A number or an array, `right`. If that holds only integers the answer must be exact, and
+    otherwise within 0.2%, or within the relative `tolerance` if one is given.
 
-    `tolerance` is another relative error to allow.
-    `right` is the key, and `mistakes` pairs wrong answers with their hints. `lesson` is shown after
-    a right answer, and `nudge` after a wrong one.
+    `mistakes` pairs wrong answers with their hints. `lesson` is shown after a right answer, and
+    `nudge` after a wrong one.
 
     >>> from lecture_utils import check
     >>> check(Value(right=50_000, nudge="Count the bytes."), 50_099)
@@ -79,8 +79,8 @@ class Value(Compared):
 class Example(Compared):
     """Any numbers, shaped like `right`, that pass every one of `tests`.
 
-    A test is a function of the answer. `mistakes[i]` is an answer that first fails `tests[i]`,
-    with the hint for all that do. The answer is never compared with `right`.
+    A test is a function of the answer, which is never compared with `right`. `mistakes` pairs
+    wrong answers with hints: an answer gets the hint of the one that first fails the same test.
     `lesson` is shown after a right answer, and `nudge` after a wrong one.
 
     >>> from lecture_utils import check
@@ -93,13 +93,20 @@ class Example(Compared):
     tests: list[Any]
 
     def fault(self, answer: Any) -> str | None:
-        if not all(passes(self._read_key(self.right, "right")) for passes in self.tests):
+        if self._first_failed(self._read_key(self.right, "right")) is not None:
             raise ValueError("right in this exercise does not pass its own tests.")
-        value, hints = self._read(answer), [hint for _, hint in self.mistakes]
-        for i, passes in enumerate(self.tests):
-            if not passes(value):
-                return hints[i] if i < len(hints) else self._nudged(f"{show(value)} will not do.")
-        return None
+        value = self._read(answer)
+        if (failed := self._first_failed(value)) is None:
+            return None
+        for place, (wrong, hint) in enumerate(self.mistakes):
+            its_test = self._first_failed(self._read_key(wrong, "A mistake"))
+            # One that happens to pass them all belongs to the test in its own place.
+            if failed == (place if its_test is None else its_test):
+                return hint
+        return self._nudged(f"{show(value)} will not do.")
+
+    def _first_failed(self, value: Array) -> int | None:
+        return next((i for i, passes in enumerate(self.tests) if not passes(value)), None)
 
     def _read(self, answer: Any) -> Array:
         return read_numbers(answer, "Your answer", np.shape(self.right))
