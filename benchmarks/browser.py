@@ -74,7 +74,7 @@ def _misses(page: Page) -> Iterator[Row]:
         drags.append(_latency(page))
     page.mouse.up()
     rival = _arrive_and_step(baseline, 15)
-    yield speed_up("SVM, a jump", jumps, rival, 4)
+    yield speed_up("SVM, a typed value", jumps, rival, 4)
     yield speed_up("SVM, a dragged point", drags, rival, 4)
 
 

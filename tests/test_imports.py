@@ -50,6 +50,10 @@ def test_the_engine_knows_no_lesson_and_no_lesson_knows_another():
     assert not any(".lessons." in name for name in own("widgets/lessons") | own("widgets/parts"))
 
 
+def test_the_shared_parts_of_pictures_know_no_proofs():
+    assert not any(".proofs." in name for name in imports("widgets/parts"))
+
+
 def test_whatever_the_source_imports_is_declared():
     declared = {
         re.match(r"[\w-]+", line)[0].lower()
