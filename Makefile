@@ -9,8 +9,8 @@ VENV ?= .venv
 PINS ?= --constraint constraints.txt
 PYTHON ?= python3 python3.13 python3.12 python3.11 python3.14 python
 RUN = $(VENV)/bin/python -m
-# Two at a time, and each keeps to its own core.
-PYTEST = OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(RUN) pytest --numprocesses 2
+# Two at a time, each on its own core. Bytecode is kept, or every kernel would compile the package.
+PYTEST = OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(RUN) pytest --numprocesses 2
 OFFLINE = { echo "The install failed; see above. The first install needs a network." >&2; exit 1; }
 
 lab: install
@@ -21,8 +21,9 @@ present site handouts: install
 
 install: $(VENV)/.kernel-lab-test
 
+# Left in their order, the many short notebooks come last, and both cores finish together.
 test: install
-	$(PYTEST) --nbval --dist loadscope
+	$(PYTEST) --nbval --dist loadscope --no-loadscope-reorder
 
 test-install: install
 	$(RUN) pytest tests/install

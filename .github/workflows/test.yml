@@ -25,4 +25,4 @@ jobs:
           python-version: ${{ matrix.python }}
       # What `make test` does, since Windows has no make.
       - run: python -m pip install --constraint constraints.txt --editable ".[test]"
-      - run: python -m pytest --nbval --numprocesses 2 --dist loadscope
+      - run: python -m pytest --nbval --numprocesses 2 --dist loadscope --no-loadscope-reorder

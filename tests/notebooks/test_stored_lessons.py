@@ -40,7 +40,7 @@ def test_each_picture_is_stored_opaque_and_described(path):
     for cell in drawing:
         output = cell.outputs[-1]
         picture = Image.open(io.BytesIO(base64.b64decode(output.data["image/png"])))
-        assert picture.mode == "RGB" and len(picture.getcolors(2**24)) > 50
+        assert picture.mode == "RGB" and picture.getcolors(50) is None  # It has more than 50.
         assert len(output.metadata["image/png"]["alt"].split()) > 4
 
 
