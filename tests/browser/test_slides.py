@@ -1,14 +1,16 @@
 """The live deck, with no network."""
 
+import shutil
 from urllib.parse import urljoin
 
+import pytest
 from nbformat import v4
 from playwright.sync_api import expect
 
 from lecture_utils.course.copies import copy_lessons
-from lecture_utils.course.files import read_notebook, write_notebook
+from lecture_utils.course.files import read_notebook, title_of, write_notebook
 from tests.browser import driver
-from tests.notebooks.reading import each_lesson
+from tests.notebooks.reading import LESSONS, each_lesson
 
 SIZES = [(1280, 720), (1920, 1080), (1024, 768)]
 expect.set_options(timeout=60_000)
@@ -76,14 +78,24 @@ def test_the_lecture_fits_every_screen(browser, lecture):
             walk(page, smallest_type=0.85)
 
 
+@pytest.fixture(scope="module")
+def lectern(tmp_path_factory):
+    """A server, and the file that it reads afresh at each load. So one start serves all lessons."""
+    shown = tmp_path_factory.mktemp("lectern") / LESSONS[0].name
+    shutil.copy(LESSONS[0], shown)
+    with driver.served("present", "00", "--from", str(shown.parent)) as url:
+        yield url, shown
+
+
 @each_lesson
-def test_each_lesson_can_be_shown_in_full(browser, path):
-    with (
-        driver.served("present", path.name[:2]) as url,
-        driver.offline_page(browser, url, 1280, 720) as page,
-    ):
+def test_each_lesson_can_be_shown_in_full(browser, lectern, path):
+    url, shown = lectern
+    shutil.copy(path, shown)
+    with driver.offline_page(browser, url, 1280, 720) as page:
         load(page, url)
+        expect(page.locator("section h1")).to_contain_text(title_of(read_notebook(path)))
         walk(page, smallest_type=0.7)
+        page.goto("about:blank")  # Leaving stops the kernel.
 
 
 def test_widgets_are_live_and_share_the_keys_with_the_clicker(browser, lecture):
