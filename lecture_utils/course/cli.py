@@ -2,7 +2,7 @@
 
 import argparse
 import difflib
-import os
+import errno
 import socket
 import sys
 from pathlib import Path
@@ -86,7 +86,7 @@ def _require_free(port: int) -> None:
     try:
         socket.create_server(("127.0.0.1", port)).close()
     except (OSError, OverflowError) as error:
-        cause = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else error
+        cause = "it is in use" if getattr(error, "errno", None) == errno.EADDRINUSE else error
         raise CourseError(f"Cannot use port {port}: {cause}. Choose another with --port.") from None
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
@@ -26,8 +27,9 @@ class Destination:
             self._written = {}
 
     def _is_linked(self, name: str) -> bool:
-        path = PurePosixPath(name)
-        return any((self._folder / part).is_symlink() for part in [path, *path.parents[:-1]])
+        """By where it leads, since `is_symlink` overlooks a junction on Windows."""
+        folder = Path(os.path.realpath(self._folder))
+        return Path(os.path.realpath(folder / name)) != folder / name
 
     def _may_replace(self, name: str) -> bool:
         path = self._folder / name

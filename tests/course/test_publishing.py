@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -52,13 +53,28 @@ def test_a_users_file_stops_the_site_before_anything_is_written(source, tmp_path
     assert contents(site) == before
 
 
-def test_nothing_is_written_through_a_link(source, tmp_path):
+def link(path, target):
+    with suppress(OSError):
+        path.symlink_to(target, target_is_directory=target.is_dir())
+    if sys.platform == "win32" and not path.is_symlink():
+        pytest.skip("Windows makes a link only with a privilege, and Wine 8 never does")
+    return path
+
+
+@pytest.mark.parametrize(("name", "target"), [("assets", "."), ("index.html", "absent.html")])
+def test_nothing_is_written_through_a_link(source, tmp_path, name, target):
     for folder in ("site", "elsewhere"):
         (tmp_path / folder).mkdir()
-    (tmp_path / "site/assets").symlink_to(tmp_path / "elsewhere", target_is_directory=True)
+    link(tmp_path / "site" / name, tmp_path / "elsewhere" / target)
     with pytest.raises(CourseError, match="link"):
         build_site(source, tmp_path / "site")
     assert contents(tmp_path / "elsewhere") == {}
+
+
+def test_the_folder_that_is_named_may_itself_be_a_link(source, tmp_path):
+    (tmp_path / "www").mkdir()
+    build_site(source, link(tmp_path / "site", tmp_path / "www"))
+    assert (tmp_path / "www/index.html").is_file()
 
 
 def test_our_stale_pages_go_and_other_files_stay(source, tmp_path):
