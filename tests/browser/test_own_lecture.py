@@ -35,6 +35,7 @@ SLIDES = {
     "Interact": ["", "_ = ipywidgets.interact(lambda x: print('twice is', 2 * x), x=(0, 10))"],
     "Ours": ["", "widgets.line_explorer()"],
 }
+COVER = "widget => getComputedStyle(widget, '::after').content"
 
 
 @pytest.fixture(scope="module")
@@ -110,6 +111,8 @@ def test_a_lecture_survives_its_hour(browser, mine):
             handle.press("End")
             expect(page.locator("section.current")).to_contain_text("twice is 20")
             expect(handle).to_have_css("background-color", "rgb(0, 114, 178)")
+            interact = page.locator(".widget", has=handle)
+            assert interact.evaluate(COVER) == "none"
 
             page.keyboard.press("Escape")
             page.keyboard.press("Shift+B")
@@ -126,6 +129,8 @@ def test_a_lecture_survives_its_hour(browser, mine):
             page.keyboard.type("6\n")
             page.keyboard.press("PageDown")
         expect(page.locator(".kl-live")).to_contain_text("start the server again")
+        page.wait_for_selector(".stopped", state="attached")
+        assert "Start the server again" in interact.evaluate(COVER)
 
         path = mine / "20_mine.ipynb"
         with driver.server(*arguments, port=port):

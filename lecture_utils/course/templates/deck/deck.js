@@ -110,6 +110,17 @@ function onKey(event) {
   (isBlank ? blank : action)(); // Nothing turns unseen: the first key brings the slide back.
 }
 
+// Without Python an instructor's slider still moves, and would stand over the wrong picture.
+let isKernelLost = false;
+
+function watchKernel() {
+  const kernel = window.jupyterapp?.widgetManager?.kernel;
+  if (!kernel) return;
+  isKernelLost ||= kernel.isDisposed || /restarting|dead/.test(kernel.status);
+  document.getElementById("slides").classList.toggle("stopped", isKernelLost || kernel.connectionStatus !== "connected");
+}
+
+setInterval(watchKernel, 500);
 addEventListener("keydown", onKey, { capture: true });
 addEventListener("hashchange", followAddress);
 document.getElementById("back").onclick = back;
