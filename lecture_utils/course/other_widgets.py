@@ -44,10 +44,18 @@ def _is_other(output: NotebookNode) -> bool:
 def _opening(model_id: str, models: dict[str, Any]) -> Iterator[NotebookNode]:
     """A line for each control of a widget, and the outputs that it holds, in their order."""
     state = models.get(model_id, {}).get("state", {})
-    labels, index = state.get("_options_labels"), state.get("index")
-    value = labels[index] if labels and isinstance(index, int) else state.get("value")
-    if state.get("description") and value is not None:
-        yield v4.new_output("stream", text=f"{state['description']} = {value}")
+    if state.get("description") and (readings := _readings(state)):
+        yield v4.new_output("stream", text=f"{state['description']} = {', '.join(readings)}")
     yield from map(from_dict, state.get("outputs", []))
     for child in state.get("children", []):
         yield from _opening(child.removeprefix("IPY_MODEL_"), models)
+
+
+def _readings(state: dict[str, Any]) -> list[str]:
+    """What a control shows. A range or a multiple choice has several values."""
+    labels = state.get("_options_labels")
+    held = state.get("index" if labels else "value")
+    values = held if isinstance(held, list | tuple) else [] if held is None else [held]
+    if labels:
+        return [labels[index] for index in values]
+    return [f"{value:.10g}" if isinstance(value, float) else str(value) for value in values]

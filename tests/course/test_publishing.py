@@ -125,8 +125,11 @@ def test_work_in_a_site_of_the_first_release_is_kept(source, released_site, name
 INTERACT = """
 import ipywidgets, matplotlib.pyplot as plt
 
-@ipywidgets.interact(width=(0, 10), kind=["<wide>", "narrow"])
-def draw(width, kind):
+span = ipywidgets.FloatRangeSlider(value=(0.1 + 0.2, 2))
+days = ipywidgets.SelectMultiple(options=["Mon", "Tue", "Wed"], value=["Mon", "Wed"])
+
+@ipywidgets.interact(width=(0, 10), kind=["<wide>", "narrow"], span=span, days=days)
+def draw(width, kind, span, days):
     print("twice is", 2 * width * x)
     plt.plot([0, width])
     plt.show()
@@ -144,6 +147,7 @@ def test_an_instructors_interact_is_shown_as_it_opens(source, tmp_path, paper):
         page = (site / name).read_text(encoding="utf-8")
         for part in ("width = 5", "kind = &lt;wide&gt;", "twice is 10", "image/png", "work only"):
             assert part in page
+        assert "span = 0.3, 2<" in page and "days = Mon, Wed<" in page
         assert "children=" not in page
 
 
