@@ -3,6 +3,7 @@
 import argparse
 import difflib
 import errno
+import io
 import socket
 import sys
 from pathlib import Path
@@ -112,6 +113,8 @@ def _run(options: argparse.Namespace) -> None:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows, a pipe cannot hold every name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         _run(_parser().parse_args(_with_command(sys.argv[1:] if arguments is None else arguments)))
     except (CourseError, OSError) as error:

@@ -3,6 +3,7 @@
 import copy
 import re
 import sys
+import warnings
 from pathlib import Path
 
 from jupyter_client.kernelspec import KernelSpecManager
@@ -50,7 +51,10 @@ def execute(notebook: NotebookNode, folder: Path, places: list[str]) -> None:
         resources={"metadata": {"path": str(folder)}},
     )
     try:
-        client.execute(cleanup_kc=True)
+        with warnings.catch_warnings():
+            # On Windows, ZeroMQ announces that it starts a thread, which does no harm.
+            warnings.filterwarnings("ignore", "Proactor event loop")
+            client.execute(cleanup_kc=True)
     except DeadKernelError as error:
         raise CourseError(f"{running[-1]} failed: the kernel died.") from error
 

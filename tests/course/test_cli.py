@@ -1,3 +1,4 @@
+import io
 import os
 import socket
 import subprocess
@@ -35,8 +36,15 @@ def test_copy_works_in_a_locale_that_is_not_utf8(tmp_path):
         assert (tmp_path / "my lab" / original.name).read_bytes() == original.read_bytes()
         if not original.name.startswith("02"):  # One lesson is enough, and the quickest to record.
             (tmp_path / "my lab" / original.name).unlink()
-    subprocess.run([*program, "site", "my site", "--from", "my lab"], env=environment, check=True)
+    command = [*program, "site", "my site", "--from", "my lab"]
+    assert subprocess.run(command, env=environment, check=True, capture_output=True).stderr == b""
     assert "02 · Featurization" in (tmp_path / "my site/index.html").read_text(encoding="utf-8")
+
+
+def test_a_name_that_the_output_cannot_hold_is_escaped(monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(output := io.BytesIO(), "cp1252"))
+    assert main(["copy", "λ leçon"]) == 0
+    assert b"\\u03bb le\xe7on" in output.getvalue() and lessons(tmp_path / "λ leçon")
 
 
 def test_a_misspelt_command_makes_no_folder(capsys, tmp_path):
