@@ -9,6 +9,7 @@ from typing import Any
 
 from jupyter_core.paths import jupyter_runtime_dir, secure_write
 from nbformat import NotebookNode, v4
+from tornado.ioloop import PeriodicCallback
 from traitlets.config import Config
 
 from . import CourseError
@@ -93,6 +94,7 @@ def present(folder: Path, number: str | None, port: int, browser: bool) -> None:
             print(f"The slides are at {url}\nPress Ctrl+C here to stop.", flush=True)
             if browser:
                 webbrowser.open(url)
+            PeriodicCallback(lambda: None, 500).start()  # Windows heeds Ctrl+C only on waking.
 
     config = Config()
     config.Voila.update(ip="127.0.0.1", port=port, port_retries=0, token=_lasting_token())

@@ -77,6 +77,23 @@ def test_a_failing_cell_is_named_before_anything_is_served(capsys, tmp_path, fre
     assert "04_mine.ipynb, cell 2" in message and "ZeroDivisionError" in message
 
 
+CTRL_C = """
+import _thread, signal, sys, threading, webbrowser
+from lecture_utils.course.cli import main
+signal.signal(signal.SIGINT, signal.default_int_handler)
+webbrowser.open = lambda url: threading.Timer(1, _thread.interrupt_main).start()
+sys.exit(main(sys.argv[1:]))
+"""
+
+
+def test_idle_slides_stop_at_a_ctrl_c_that_wakes_nothing_as_on_windows(tmp_path, free_port):
+    cell = v4.new_markdown_cell("# Mine", metadata={"slideshow": {"slide_type": "slide"}})
+    write_notebook(tmp_path / "04_mine.ipynb", v4.new_notebook(cells=[cell]))
+    command = [sys.executable, "-c", CTRL_C, "present", "4", "--from", ".", "--port", free_port]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=90)
+    assert (done.returncode, done.stderr) == (0, "") and "Press Ctrl+C" in done.stdout
+
+
 def test_a_missing_browser_is_named(capsys):
     assert "no-such-browser" in refusal(capsys, "handouts", "--browser", "no-such-browser")
 
