@@ -26,10 +26,10 @@ test: install
 	$(PYTEST) --nbval --dist loadscope --no-loadscope-reorder
 
 test-install: install
-	$(RUN) pytest tests/install
+	$(PYTEST) tests/install --dist worksteal
 
 test-homework: $(VENV)/.kernel-lab-dev
-	$(PYTEST) tests/homework --dist loadfile
+	$(PYTEST) tests/homework --dist loadgroup
 
 test-browser: $(VENV)/.kernel-lab-dev
 	$(PYTEST) tests/browser --dist loadfile

@@ -124,6 +124,10 @@ def run_cells(page, url, folder, name, *sources):
     run_all(page)
 
 
+def set_source(page, index, source):
+    page.evaluate(f"s => {NOTEBOOK}.model.cells.get({index}).sharedModel.setSource(s)", source)
+
+
 def command(page, name, **arguments):
     page.evaluate(
         "async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments]

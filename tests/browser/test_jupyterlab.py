@@ -94,13 +94,11 @@ def test_a_long_fit_shows_progress_and_can_be_interrupted(page, url, folder):
     driver.run_cells(
         page, url, folder, "long.ipynb", "", after.replace("print", "after = lambda: print")
     )
-    page.evaluate(
-        f"s => {driver.NOTEBOOK}.content.model.cells.get(0).sharedModel.setSource(s)", LONG_FIT
-    )
+    driver.set_source(page, 0, LONG_FIT)
     page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
     expect(page.locator(".jp-OutputArea").first).to_contain_text("rows/s")
     driver.command(page, "notebook:interrupt-kernel")
     expect(page.locator(".jp-OutputArea").first).to_contain_text("KeyboardInterrupt")
-    page.evaluate(f"{driver.NOTEBOOK}.content.model.cells.get(0).sharedModel.setSource('after()')")
+    driver.set_source(page, 0, "after()")
     driver.run_all(page)
     expect(page.locator(".jp-OutputArea").first).to_have_text("still 7")

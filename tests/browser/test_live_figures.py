@@ -3,9 +3,11 @@
 import base64
 import io
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
+from jupyter_core.paths import jupyter_runtime_dir
 from matplotlib import rc_context
 from PIL import Image
 from playwright.sync_api import expect
@@ -70,13 +72,14 @@ def matplotlibs(twin, width=800):
 
 
 def test_the_canvas_is_matplotlibs_own_drawing_of_the_same_state(page, show):
-    show(IMPORT, *(f"widgets.{name}()" for name in FACTORIES))
-    expect(page.locator(".kl-live")).to_have_count(len(FACTORIES))
-    gaps = {}
-    for widget, (name, factory) in zip(
-        page.locator(".kl-live").all(), FACTORIES.items(), strict=True
-    ):
-        widget.scroll_into_view_if_needed()
+    widget, gaps = show(IMPORT + "widgets.line_explorer()"), {}
+    for name, factory in FACTORIES.items():
+        # One at a time: in a page that holds them all, each step takes several times as long.
+        earlier = widget.element_handle()
+        driver.set_source(page, 0, f"widgets.{name}()")
+        driver.run_all(page)
+        earlier.wait_for_element_state("hidden")
+        driver.wait_until_fresh(widget)
         twin = factory()
         opening = matplotlibs(twin)
         for key, control in twin.controls.items():
@@ -148,7 +151,7 @@ def test_a_value_is_shown_as_it_is_used_from_either_side(page, show):
         driver.set_control(widget, "lam", typed)
         expect(readout).to_have_value(kept)
     source = "w.controls['sigma'].value = 0.777\nprint('λ is', w.controls['lam'].value)"
-    page.evaluate(f"s => {driver.NOTEBOOK}.model.cells.get(1).sharedModel.setSource(s)", source)
+    driver.set_source(page, 1, source)
     with driver.picture_changes(widget):
         page.locator(".jp-CodeCell .cm-content").nth(1).press("Shift+Enter")
     expect(page.locator(".jp-RenderedText")).to_have_text("λ is 0.0123")
@@ -193,9 +196,13 @@ def test_a_figure_says_when_its_kernel_is_gone(page, show, action):
 def test_saving_keeps_the_picture_on_screen(page, show, folder, request):
     widget, twin = show(IMPORT + "widgets.line_explorer()"), widgets.line_explorer()
     twin.controls["angle"].value = 200
+    stills = Path(jupyter_runtime_dir()) / "kernel-lab-stills"
+    earlier, deadline = set(stills.glob("*.png")), time.monotonic() + 60
     driver.set_control(widget, "angle", 200)
     page.keyboard.down("Control")
-    time.sleep(1)
+    while set(stills.glob("*.png")) == earlier:
+        assert time.monotonic() < deadline, "the page left no picture"
+        page.wait_for_timeout(50)
     driver.command(page, "docmanager:save")
     output = read_notebook(folder / f"{request.node.name}.ipynb").cells[0].outputs[0]
     saved = Image.open(io.BytesIO(base64.b64decode(output.data["image/png"]))).convert("RGB")

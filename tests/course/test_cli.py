@@ -34,11 +34,15 @@ def test_copy_works_in_a_locale_that_is_not_utf8(tmp_path):
     subprocess.run([*program, "copy", "my lab"], env=environment, check=True)
     for original in lessons(SHIPPED):
         assert (tmp_path / "my lab" / original.name).read_bytes() == original.read_bytes()
-        if not original.name.startswith("02"):  # One lesson is enough, and the quickest to record.
-            (tmp_path / "my lab" / original.name).unlink()
+        (tmp_path / "my lab" / original.name).unlink()
+    lesson = read_notebook(SHIPPED / "02_featurization.ipynb")
+    # Up to its first widget, which is enough to start a kernel and read the scripts.
+    del lesson.cells[[cell.source for cell in lesson.cells].index("widgets.text_explorer()") + 1 :]
+    write_notebook(tmp_path / "my lab/02_featurization.ipynb", lesson)
     command = [*program, "site", "my site", "--from", "my lab"]
     assert subprocess.run(command, env=environment, check=True, capture_output=True).stderr == b""
-    assert "02 · Featurization" in (tmp_path / "my site/index.html").read_text(encoding="utf-8")
+    page = (tmp_path / "my site/index.html").read_text(encoding="utf-8")
+    assert "02 · Featurization" in page and "data-recording" in page
 
 
 def test_a_name_that_the_output_cannot_hold_is_escaped(monkeypatch, tmp_path):

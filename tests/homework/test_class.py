@@ -8,6 +8,7 @@ from lecture_utils.course.files import read_notebook
 from lecture_utils.course.homework import lay_out_course
 from tests.homework.course import cells_by_id, exported_marks, nbgrader, notebook_of, submit
 
+pytestmark = pytest.mark.xdist_group("class")  # So that the class is marked only once.
 SET = "set1"
 # The written question's 12 points wait for a person, so 88 is the most that a test can give.
 MARKS = {

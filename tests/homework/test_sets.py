@@ -17,9 +17,11 @@ from tests.homework.course import (
 )
 
 SECRET = r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)[ =]*\n(.*?)\n[ #=]*END \1"
+# A set's tests stay on one core, so that it is released only once.
+GROUPED = [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in SETS]
 
 
-@pytest.fixture(scope="module", params=SETS)
+@pytest.fixture(scope="module", params=GROUPED)
 def released(request, tmp_path_factory):
     course = tmp_path_factory.mktemp("course") / "mon cours"
     lay_out_course(course)

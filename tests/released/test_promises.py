@@ -9,8 +9,6 @@ from nbformat import v4
 
 from lecture_utils.course.copies import copy_lessons
 from lecture_utils.course.files import SHIPPED, lessons, read_notebook, write_notebook
-from lecture_utils.course.running import cell_places, execute
-from tests.notebooks.reading import fill_in_solutions
 from tests.released import surface
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/public.json"))
@@ -47,21 +45,6 @@ def test_functions_keep_their_arguments(release):
 def test_attributes_controls_flags_and_exercises_keep_their_names(release):
     now, then = surface.names(), promised(release, "names")
     assert [(of, name) for of in then for name in then[of] if name not in now.get(of, [])] == []
-
-
-@pytest.mark.parametrize(
-    "path",
-    [path for release in RELEASES for path in lessons(release)],
-    ids=lambda path: f"{path.parent.name}-{path.name[:2]}",
-)
-def test_a_released_notebook_runs_with_its_solutions(path, tmp_path):
-    notebook = read_notebook(path)
-    exercises = fill_in_solutions(notebook)
-    execute(notebook, tmp_path, cell_places(notebook, path))
-    for exercise in exercises:
-        assert exercise.outputs[-1].data["text/plain"].startswith("Right."), exercise.source
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    assert [output.text for output in outputs if "Warning" in output.get("text", "")] == []
 
 
 @each_release

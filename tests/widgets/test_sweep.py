@@ -55,9 +55,10 @@ def sweep(widget, monkeypatch):
 
 
 def shown(widget):
-    frame, caption = widget._frame(widget._values()), widget._caption
-    assert "error" not in frame and "nan" not in caption
-    return json.dumps(frame, allow_nan=False), caption
+    frame = widget._frame(widget._values())
+    assert "error" not in frame and "nan" not in frame["caption"]
+    # A scene's slider leaves the frame as it is, and changes the caption.
+    return json.dumps(frame, allow_nan=False), widget._scene and widget._caption
 
 
 @pytest.mark.parametrize("name", FACTORIES)
