@@ -15,7 +15,7 @@ from traitlets.config import Config
 from . import CourseError
 from .files import TEMPLATES, lessons, mathjax_script, read_notebook, slide_type, tags_of, title_of
 from .prose import filters
-from .running import cell_places, execute
+from .running import WakefulClient, cell_places, execute
 
 SHOWN = ("slide", "subslide", "-", "fragment")
 
@@ -108,6 +108,7 @@ def present(folder: Path, number: str | None, port: int, browser: bool) -> None:
     )
     config.TemplateExporter.filters = filters(folder)
     config.MappingKernelManager.update(cull_idle_timeout=1800)  # For a browser that crashed.
+    config.KernelManager.client_factory = WakefulClient
     config.KernelSpecManager.kernel_dirs = []
     server = Deck.instance(config=config)
     server.initialize([str(_chosen(folder, number)[0].resolve())])

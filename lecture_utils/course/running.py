@@ -5,15 +5,34 @@ import re
 import sys
 import warnings
 from pathlib import Path
+from typing import Any
 
+import zmq
+from jupyter_client.asynchronous.client import AsyncKernelClient
+from jupyter_client.channels import AsyncZMQSocketChannel
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode, v4
+from traitlets import Type
 
 from . import CourseError
 from .files import tags_of
+
+
+class _WakefulChannel(AsyncZMQSocketChannel):
+    def send(self, msg: dict[str, Any]) -> None:
+        super().send(msg)
+        assert self.socket is not None
+        # Sending uses up ZeroMQ's one signal that a reply has come. Asking wakes its reader.
+        self.socket.get(zmq.EVENTS)
+
+
+class WakefulClient(AsyncKernelClient):
+    """Jupyter's own can wait for ever on a cell with `interact`, whose output it sends back."""
+
+    shell_channel_class = Type(_WakefulChannel)  # type: ignore[assignment]
 
 
 def cell_places(notebook: NotebookNode, path: Path) -> list[str]:
@@ -38,7 +57,8 @@ def execute(notebook: NotebookNode, folder: Path, places: list[str]) -> None:
                 print(f"{place} wrote to stderr; nbval will fail: {output.text}", file=sys.stderr)
 
     # With no folders to search, "python3" is this very Python and no other registered kernel.
-    kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    specs = KernelSpecManager(kernel_dirs=[])
+    kernel = AsyncKernelManager(kernel_spec_manager=specs, client_factory=WakefulClient)
     client = NotebookClient(
         notebook,
         km=kernel,
