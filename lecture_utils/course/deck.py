@@ -85,8 +85,10 @@ def present(folder: Path, number: str | None, port: int, browser: bool) -> None:
 
     Voila._init_asyncio_patch(None)  # On Windows, the rehearsal needs this event loop as well.
     rehearsal = current_deck()
-    print("Checking that every cell runs.", flush=True)
-    execute(rehearsal, folder, [cell.metadata.deck["place"] for cell in rehearsal.cells])
+    # A kernel that is stopped as soon as it has started may print an error.
+    if any(cell.cell_type == "code" and cell.source.strip() for cell in rehearsal.cells):
+        print("Checking that every cell runs.", flush=True)
+        execute(rehearsal, folder, [cell.metadata.deck["place"] for cell in rehearsal.cells])
 
     class Deck(Voila):
         def launch_browser(self) -> None:  # Voila's own would leave out the token.

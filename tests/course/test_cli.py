@@ -85,7 +85,7 @@ CTRL_C = """
 import _thread, signal, sys, threading, webbrowser
 from lecture_utils.course.cli import main
 signal.signal(signal.SIGINT, signal.default_int_handler)
-webbrowser.open = lambda url: threading.Timer(1, _thread.interrupt_main).start()
+webbrowser.open = lambda url: threading.Timer(1.25, _thread.interrupt_main).start()
 sys.exit(main(sys.argv[1:]))
 """
 
@@ -96,6 +96,7 @@ def test_idle_slides_stop_at_a_ctrl_c_that_wakes_nothing_as_on_windows(tmp_path,
     command = [sys.executable, "-c", CTRL_C, "present", "4", "--from", ".", "--port", free_port]
     done = subprocess.run(command, capture_output=True, text=True, timeout=90)
     assert (done.returncode, done.stderr) == (0, "") and "Press Ctrl+C" in done.stdout
+    assert "Checking" not in done.stdout  # These slides have no code to rehearse.
 
 
 def test_a_missing_browser_is_named(capsys):
