@@ -17,12 +17,6 @@ def elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.fixture
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return str(listener.getsockname()[1])
-
-
 def refusal(capsys, *arguments):
     assert main(list(arguments)) == 1
     return capsys.readouterr().err

@@ -1,6 +1,5 @@
 """On a busy machine, a cell may end before its runner has handled an `interact`'s output."""
 
-import socket
 import subprocess
 import sys
 
@@ -26,13 +25,12 @@ sys.exit(main(sys.argv[1:]))
 """
 
 
-def test_the_slides_are_rehearsed_and_load_all_the_same(tmp_path):
+def test_the_slides_are_rehearsed_and_load_all_the_same(tmp_path, free_port):
     source = "import ipywidgets\n_ = ipywidgets.interact(lambda x: print(2 * x), x=(0, 10))"
     slide = {"slideshow": {"slide_type": "slide"}}
     cells = [v4.new_code_cell(source, metadata=slide) for _ in range(2)]
     write_notebook(tmp_path / "04_mine.ipynb", v4.new_notebook(cells=cells))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port = listener.getsockname()[1]
-    command = [sys.executable, "-c", PRESENT_SLOWLY, "present", "4", "--from=.", f"--port={port}"]
+    arguments = ["present", "4", "--from", ".", "--port", free_port]
+    command = [sys.executable, "-c", PRESENT_SLOWLY, *arguments]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
     assert "2 widgets" in done.stdout, done.stderr
