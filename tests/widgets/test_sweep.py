@@ -56,9 +56,11 @@ def sweep(widget, monkeypatch):
 
 def shown(widget):
     frame = widget._frame(widget._values())
-    assert "error" not in frame and "nan" not in frame["caption"]
-    # A scene's slider leaves the frame as it is, and changes the caption.
-    return json.dumps(frame, allow_nan=False), widget._scene and widget._caption
+    assert "error" not in frame
+    # Only a scene's caption can differ from its frame's, and asking for it fits again.
+    caption = widget._caption if widget._scene else frame["caption"]
+    assert "nan" not in caption + frame["caption"]
+    return json.dumps(frame, allow_nan=False), caption
 
 
 @pytest.mark.parametrize("name", FACTORIES)
