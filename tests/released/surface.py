@@ -1,16 +1,20 @@
-"""What programs may rely on. At a release, store it beside that release's notebooks:
+"""What the manual lets programs rely on. At a release, store it beside that release's notebooks:
 
 python -m tests.released.surface > tests/released/COMMIT/public.json
 """
 
 import inspect
 import json
+import re
+from pathlib import Path
 
 import lecture_utils as lab
 from lecture_utils import exercises, proofs, widgets
 from lecture_utils.course.cli import _parser
 from lecture_utils.exercises.checking import all_exercises
 
+ROOT = Path(__file__).parents[2]
+MANUAL = [ROOT / "README.md", *sorted({*ROOT.glob("docs/*.md")} - {ROOT / "docs/development.md"})]
 GENERATORS = {
     lab.datasets: "ring off_centre_ring xor moons spiral wave wave_truth sensors",
     lab.samples: "reviews vowels dna",
@@ -66,10 +70,34 @@ def names():
     return found | {"exercises": sorted(all_exercises())}
 
 
-if __name__ == "__main__":
-    parts = {"signatures": signatures(), "names": names()}
+def shown_in(manual, surface):
+    """The part of `surface` that the manual's code shows. It promises all controls and exercises."""
+    code = " ".join(match[2] for match in re.finditer(r"(`+)(.+?)\1", manual, re.S))
+    words = {"__call__", *re.findall(r"\w+", code), *re.findall(r"--[\w-]+", code)}
+    return {
+        "signatures": {
+            label: parameters
+            for label, parameters in surface["signatures"].items()
+            if set(label.split(".")[1:]) <= words
+        },
+        "names": {
+            of: [
+                name for name in listed if name in words or of.startswith(("controls", "exercises"))
+            ]
+            for of, listed in surface["names"].items()
+        },
+    }
+
+
+def as_text(surface):
+    """JSON with a line for each entry."""
     lines = {
         part: ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in rows.items())
-        for part, rows in parts.items()
+        for part, rows in surface.items()
     }
-    print("{" + ", ".join(f'"{part}": {{\n{rows}\n}}' for part, rows in lines.items()) + "}")
+    return "{" + ", ".join(f'"{part}": {{\n{rows}\n}}' for part, rows in lines.items()) + "}"
+
+
+if __name__ == "__main__":
+    manual = "\n".join(path.read_text(encoding="utf-8") for path in MANUAL)
+    print(as_text(shown_in(manual, {"signatures": signatures(), "names": names()})))
