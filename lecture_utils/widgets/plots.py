@@ -12,9 +12,10 @@ from numpy.typing import ArrayLike
 from ..maths.svm import SVMModel
 from ..maths.validation import Array, as_labels, as_numbers, as_points, positive
 from .engine.still import Still
-from .engine.style import GOLD, GREEN, GREY, INK, PURPLE, new_figure, styled
+from .engine.style import GOLD, GREEN, GREY, INK, PURPLE, VERMILION, new_figure, styled
 from .parts.dual_picture import DualPicture
 from .parts.marks import CLASS_LABEL, SIGNED, Scatter, log_axis
+from .parts.panels import panels, wrap_titles
 from .parts.plane import Plane, drawable, signs_and_names
 from .parts.regions import Regions
 
@@ -53,13 +54,14 @@ def boundaries(X: Any, y: Any, scores: dict[str, Callable[[Any], ArrayLike]], al
     places, columns = drawable(X, 2)
     signs, names = signs_and_names(y, len(places))
     plane, figure = Plane.round(places, columns), new_figure(3.8, layout="constrained")
-    for ax, (title, function) in zip(_panels(figure, scores), scores.items(), strict=True):
+    for ax, (title, function) in zip(panels(figure, scores), scores.items(), strict=True):
         score = _as_score(function, f"scores[{title!r}]", X, np.ravel(y), signs)
         plane.lay_out(ax)
         Regions(ax, plane=plane).show_function(score, places)
         scatter = Scatter(ax, size=5, animated=True)
         scatter.show(places, signs)
         ax.set_title(f"{title}: {np.mean((score(places) > 0) == (signs > 0)):.0%}")
+    wrap_titles(figure)
     if names != CLASS_LABEL:
         scatter.legend(figure, names, loc="outside lower center", ncols=2)
     return Still.of(figure, alt)
@@ -120,8 +122,11 @@ def curves(
     """A curve over `x` for each name in `series`; a single number there is a level line.
 
     `xlabel` and `ylabel` name the axes, and `log` the logarithmic ones: "x", "y" or "xy".
+    A value that such an axis cannot hold, or that is not finite, is named under the picture.
     `data` is a pair (x, y) to draw as dots. `alt` describes the picture in words.
     """
+    if log not in ("", "x", "y", "xy", "yx"):
+        raise ValueError(f'log is {log!r}; give "x", "y" or "xy", or leave it out.')
     figure = new_figure(3.6, layout="constrained")
     ax = figure.subplots()
     looks = cycle([(PURPLE, "o", "-"), (GOLD, "s", "--"), (GREEN, "D", "-."), (INK, "v", ":")])
@@ -138,13 +143,37 @@ def curves(
                 raise ValueError(f"{name!r} has {np.size(values)} values, but x has {len(order)}.")
             along = (np.ravel(numbers)[order] for numbers in (x, values))
             ax.plot(*along, marker + "-" if few else dashes, color=colour, label=name)
+    lines = list(ax.lines)
+    lost = " ".join(filter(None, [_take_out_unplaceable(line, log) for line in lines]))
     for which in log:
         log_axis(ax, which)
     if "x" in log and np.size(x) < 10:
-        ax.set_xticks(np.ravel(x))
+        ax.set_xticks([tick for tick in np.ravel(x) if 0 < tick < np.inf])
     ax.set(xlabel=xlabel, ylabel=ylabel)
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
-    return Still.of(figure, alt)
+    # The space keeps a name that starts with an underscore from being left out.
+    names = [
+        " " + textwrap.fill(str(line.get_label()), 30, subsequent_indent=" ") for line in lines
+    ]
+    ax.legend(lines, names, loc="upper left", bbox_to_anchor=(1, 1))
+    if lost:
+        figure.supxlabel(textwrap.fill(lost, 90), size=10.5, color=VERMILION)
+    return Still.of(figure, f"{alt} {lost}" if lost else alt)
+
+
+def _take_out_unplaceable(line: Any, log: str) -> str:
+    """Leave a gap at each point that has no place on the axes, and say which those are."""
+    points = np.array(line.get_xydata())
+    is_level = line.get_transform() != line.axes.transData
+    is_log = np.array(["x" in log and not is_level, "y" in log])
+    is_lost = (~np.isfinite(points) | (is_log & (points <= 0))).any(axis=1)
+    if not is_lost.any():
+        return ""
+    line.set_data(*np.where(is_lost[:, None], np.nan, points).T)
+    line.axes.relim()
+    listed = [f"{y:g}" if is_level else f"{y:g} at x = {x:g}" for x, y in points[is_lost]]
+    more = f", and {len(listed) - 3} more" * (len(listed) > 3)
+    values = ", ".join(listed[: 1 if is_level else 3]).replace("-", "−") + more
+    return f"Not on {'this log scale' if log else 'the axes'}: {line.get_label()} is {values}."
 
 
 @styled
@@ -154,12 +183,13 @@ def matrices(named: dict[str, ArrayLike], alt: str) -> Still:
     Blue is positive and vermilion negative. `alt` describes the picture in words.
     """
     figure = new_figure(3.4, layout="constrained")
-    for ax, (title, entries) in zip(_panels(figure, named), named.items(), strict=True):
+    for ax, (title, entries) in zip(panels(figure, named), named.items(), strict=True):
         M = as_points(entries, f"named[{title!r}]")
         reach = np.abs(M).max() or 1
         ax.imshow(M, cmap=SIGNED, vmin=-reach, vmax=reach, interpolation="nearest")
         ax.set(title=title, xticks=[], yticks=[])
         ax.spines[:].set_visible(True)
+    wrap_titles(figure)
     return Still.of(figure, alt)
 
 
@@ -189,16 +219,5 @@ def examples(inputs: dict[str, Any], features: ArrayLike, xlabel: str, alt: str)
         right.xaxis.set_major_locator(MaxNLocator(8, integer=True))
     axes[0, 1].set_title("φ(input)", weight="bold", size=11)
     axes[-1, 1].set_xlabel(xlabel)
+    wrap_titles(figure)
     return Still.of(figure, alt)
-
-
-def _panels(figure: Any, named: Any) -> Any:
-    """A panel for each entry, in rows of up to four."""
-    if not isinstance(named, dict) or not named:
-        raise TypeError(
-            f"Give a dictionary from each panel's title to its content, not {named!r:.40}."
-        )
-    rows = -(-len(named) // 4)
-    if len(named) > 2:
-        figure.set_figheight(2.9 * rows)
-    return [figure.add_subplot(rows, -(-len(named) // rows), i + 1) for i in range(len(named))]

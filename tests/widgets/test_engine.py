@@ -8,8 +8,12 @@ import pytest
 from PIL import Image
 
 from lecture_utils import datasets, widgets
-from lecture_utils.widgets.engine import recording
-from tests.widgets.test_dragging import ask
+from lecture_utils.widgets.engine import controls, recording
+from tests.widgets.probes import (
+    ask,
+    edit,
+    frame_of,
+)
 
 HOSTILE = {
     "text.usetex": True,
@@ -38,7 +42,7 @@ def test_a_students_settings_change_no_picture(name):
 
 def test_answering_the_page_never_touches_the_settings_that_a_running_cell_sees():
     widget, seen = widgets.line_explorer(), []
-    widget._update = lambda **_: seen.append(dict(mpl.rcParams)) or ""
+    widget._picture.update = lambda **_: seen.append(dict(mpl.rcParams)) or ""
     ask(widget, want=None)
     assert seen == [dict(mpl.rcParams)]
 
@@ -46,23 +50,37 @@ def test_answering_the_page_never_touches_the_settings_that_a_running_cell_sees(
 def test_the_frame_is_a_png_of_the_present_state():
     widget = widgets.line_explorer()
     first = widget.frame
-    ask(widget, changes=[{"name": "angle", "value": 90}])
+    ask(widget, changes=[{"name": "angle", "setting": 18}])
     assert widget.controls["angle"].value == 90 and widget.frame != first
     assert Image.open(io.BytesIO(widget.frame)).size == (800, 400)
 
 
 def test_a_typed_value_is_the_one_in_use():
     widget = widgets.svm_explorer()
-    assert ask(widget, changes=[{"name": "C", "value": 37}], want=None)["drawn"]["C"] == 37
+    reply = edit(widget, {"name": "C", "setting": {"value": 37}})
+    assert reply["settings"]["C"] == {"value": 37} and reply["frame"] == frame_of(widget, C=37)
+
+
+@pytest.mark.parametrize("low", [0.02, 0.2, 3e-7, 7e4, 1 / 3])
+def test_every_stop_of_a_logarithmic_slider_comes_back_as_itself(low):
+    control = controls.log_slider("x", low, low, 2000 * low, 0.025)
+    for index, stop in enumerate(control.stops):
+        control.value = stop
+        assert (control.value, controls.setting_of(control)) == (stop, index)
+    control.value = 0
+    assert controls.setting_of(control) == 0
 
 
 def test_a_recording_has_a_frame_for_every_state_that_its_controls_can_reach(monkeypatch):
     monkeypatch.setattr(recording, "MOST_FRAMES", 80)
     widget = widgets.ridge_explorer()
-    content = json.loads(gzip.decompress(base64.b64decode(recording.of(widget)["packed"])))
-    kernel, degree, sigma, lam = (control["stops"] for control in content["design"]["controls"])
+    packed = recording.of(widget._picture, widget.design, widget._values())["packed"]
+    content = json.loads(gzip.decompress(base64.b64decode(packed)))
+    stops = {control["name"]: control["stops"] for control in content["design"]["controls"]}
+    kernel, degree, sigma, lam = stops.values()
     assert (sigma[0], sigma[-1], lam[0], lam[-1]) == (0.03, 3, 1e-6, 10)
     assert 0.3 in sigma and 0.02 in lam
     assert len(content["frames"]) == len(lam) * (len(sigma) + len(degree) + 1) <= 80
-    values, frame = content["frames"][-1]
-    assert frame == json.loads(json.dumps(widget._frame(values)))
+    settings, frame = content["frames"][-1]
+    values = {name: stops[name][index] for name, index in settings.items()}
+    assert frame == json.loads(json.dumps(frame_of(widget, **values)))

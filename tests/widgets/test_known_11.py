@@ -6,6 +6,9 @@ from scipy.integrate import quad
 from sklearn.kernel_ridge import KernelRidge
 
 from lecture_utils import datasets
+from tests.widgets.probes import (
+    caption_of,
+)
 from tests.widgets.test_known_values import Seen
 
 PROFILES = {
@@ -25,10 +28,10 @@ def test_bump_explorer():
 @pytest.mark.parametrize(("end", "cost"), [((-1, -2), 0), ((-1, 2), 16)])
 def test_bumps_dragged_together_cancel_or_add(end, cost):
     widget = Seen("bump_explorer").widget
-    ax = widget._draggable.ax
+    ax = widget._picture.draggable.ax
     start, end = (ax.transData.transform([(1, -2), end]) / ax.figure.bbox.size).tolist()
-    widget._draggable.follow({"id": 1, "start": start, "end": end, "shift": False})
-    assert f"aᵀKa = {cost:.2f} " in widget._caption
+    widget._picture.draggable.follow({"id": 1, "start": start, "end": end, "shift": False}, {})
+    assert f"aᵀKa = {cost:.2f} " in caption_of(widget)
 
 
 @pytest.mark.parametrize("name", PROFILES)

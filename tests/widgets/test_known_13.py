@@ -9,12 +9,15 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, Matern
 
 from lecture_utils import widgets
-from tests.widgets.test_dragging import stroke
+from tests.widgets.probes import (
+    caption_of,
+    stroke,
+)
 from tests.widgets.test_known_values import Seen
 
 
 def half_widths(widget, count):
-    outlines = [a.get_xy()[:, 1] for a in widget._artists if isinstance(a, Polygon)]
+    outlines = [a.get_xy()[:, 1] for a in widget._picture.artists if isinstance(a, Polygon)]
     return [(heights[:count] - heights[count : 2 * count][::-1]) / 2 for heights in outlines]
 
 
@@ -39,7 +42,7 @@ def test_periodic_draws_repeat_and_a_product_with_a_line_makes_them_grow():
 @pytest.mark.parametrize("name, kernel", [("Gaussian", RBF(1)), ("Laplacian", Matern(1, nu=0.5))])
 def test_posterior_explorer(name, kernel):
     seen = Seen("posterior_explorer", kernel=name, sigma=1, noise=0.1)
-    (x, y), u = seen.widget._draggable.of().places.T, np.linspace(-3, 3, 241)
+    (x, y), u = seen.widget._picture.draggable.of().places.T, np.linspace(-3, 3, 241)
     model = GaussianProcessRegressor(kernel, alpha=0.01, optimizer=None).fit(x[:, None], y)
     mean, deviation = model.predict(u[:, None], return_std=True)
     of_f, of_y = 2 * deviation, 2 * np.hypot(deviation, 0.1)
@@ -50,10 +53,10 @@ def test_posterior_explorer(name, kernel):
 
 def test_the_band_ignores_y_and_narrows_at_a_new_point():
     widget = widgets.posterior_explorer()
-    caption, before = widget._caption, half_widths(widget, 241)[1]
-    x, y = widget._draggable.of().places[7]
+    caption, before = caption_of(widget), half_widths(widget, 241)[1]
+    x, y = widget._picture.draggable.of().places[7]
     stroke(widget, [x, y], [x, 2.5])
-    assert widget._caption != caption
+    assert caption_of(widget) != caption
     assert_allclose(half_widths(widget, 241)[1], before, atol=1e-9)
     stroke(widget, [0.5, -2])
     after = half_widths(widget, 241)[1]

@@ -13,7 +13,10 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.svm import SVC
 
 from lecture_utils import datasets, widgets
-from tests.widgets.test_sweep import FACTORIES
+from tests.widgets.probes import (
+    FACTORIES,
+    caption_of,
+)
 
 
 class Seen:
@@ -23,7 +26,7 @@ class Seen:
         self.widget = getattr(widgets, name)()
         for control, value in values.items():
             self.widget.controls[control].value = value
-        self.caption, artists = self.widget._caption, self.widget._artists
+        self.caption, artists = caption_of(self.widget), self.widget._picture.artists
         self.numbers = [
             float(x) for x in re.findall(r"-?\d+\.?\d*", self.caption.replace("−", "-"))
         ]
@@ -68,7 +71,7 @@ def test_lift_explorer():
     seen, (X, y) = Seen("lift_explorer", height=2, tilt=0), datasets.ring()
     share = np.mean((np.sum(X**2, axis=1) > 2) == (y > 0))
     assert seen.caption.endswith(f"= 2.00  classifies {share:.0%} correctly")
-    scene = seen.widget._scene
+    scene = seen.widget._picture.scene
     frames = np.array(next(item for item in scene.fixed if item["kind"] == "dots")["frames"])
     assert_allclose(frames[0], np.pad(X[y > 0], [(0, 0), (0, 1)]), atol=1e-3)
     # φ, however it is turned, has the inner products ⟨u, v⟩².
@@ -83,7 +86,7 @@ def test_text_explorer():
     heights = seen.lines[0][1::3, 1]
     assert (
         heights[0] / heights[2] == 34 / 8
-        and heights[0] <= seen.widget._figure.axes[0].get_ylim()[1]
+        and heights[0] <= seen.widget._picture.figure.axes[0].get_ylim()[1]
     )
 
 

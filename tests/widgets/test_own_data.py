@@ -16,13 +16,14 @@ from lecture_utils import (
     fit_logistic,
     fit_ridge,
     fit_svm,
-    kmer_counts,
     samples,
     widgets,
 )
 from lecture_utils.widgets import plots
 from lecture_utils.widgets.engine.style import BLUE, INK, VERMILION
-from tests.widgets.test_sweep import sweep
+from tests.widgets.probes import (
+    caption_of,
+)
 
 X, Y = datasets.moons(50)
 RAW = pd.DataFrame(X * [5, 700] + [45, 4200], columns=["bill $mm$", "mass"])
@@ -89,7 +90,9 @@ def test_each_drawn_boundary_is_the_models(drawn, case):
             assert points_in(ax, colour) == sorted(map(tuple, model.points[labels == label]))
     explorer = widgets.svm_explorer(points, labels, kernel)
     explorer.controls["C"].value = C = explorer.controls["C"].value / 2
-    assert_boundary_is_the_models(explorer._draggable.ax, fit_svm(points, labels, kernel, C))
+    assert_boundary_is_the_models(
+        explorer._picture.draggable.ax, fit_svm(points, labels, kernel, C)
+    )
 
 
 def test_columns_are_named_and_matched_by_name(drawn):
@@ -123,27 +126,11 @@ def test_the_width_slider_spans_the_data(unit, family):
     assert 10**sigma.min < 0.1 * unit < sigma.value < 4 * unit < 10**sigma.max
 
 
-@pytest.mark.parametrize(
-    "make",
-    [
-        lambda: widgets.svm_explorer(RAW[:20], SEX[:20]),
-        lambda: widgets.svm_explorer(X * 1000, Y, Linear()),
-        lambda: widgets.ridge_explorer(RAW["mass"], RAW["bill $mm$"]),
-        lambda: widgets.gram_explorer(RAW),
-        lambda: widgets.gram_explorer(
-            samples.dna(9)[0], lambda sigma: Gaussian(sigma).on(lambda s: kmer_counts(s, 2))
-        ),
-    ],
-)
-def test_every_control_works_in_raw_units(make, monkeypatch):
-    sweep(make(), monkeypatch)
-
-
 def test_the_ridge_curve_is_the_fit_with_an_intercept():
     widget = widgets.ridge_explorer(RAW["mass"], RAW["bill $mm$"], Laplacian)
     sigma, lam = (control.value for control in widget.controls.values())
     model = fit_ridge(RAW["mass"], RAW["bill $mm$"], Laplacian(sigma), lam, intercept=True)
-    ax = widget._draggable.ax
+    ax = widget._picture.draggable.ax
     u, curve = next(line for line in ax.lines if line.get_color() == INK).get_data()
     assert_allclose(curve, model.predict(u))
     assert (ax.get_xlabel(), ax.get_ylabel()) == ("mass", "bill $mm$")
@@ -151,7 +138,7 @@ def test_the_ridge_curve_is_the_fit_with_an_intercept():
 
 def test_the_gram_explorer_says_what_it_finds():
     def caption(kernel):
-        return widgets.gram_explorer([1, 2, 3, 4], kernel)._caption
+        return caption_of(widgets.gram_explorer([1, 2, 3, 4], kernel))
 
     assert caption(Polynomial(2, 1)) == "n = 4,  D = 3,  eigenvalues above rounding: 3"
     assert caption(Pairwise(min)) == "n = 4,  eigenvalues above rounding: 4"
@@ -184,3 +171,39 @@ def test_a_column_that_dominates_is_named():
 def test_what_cannot_be_drawn_is_explained(attempt, message):
     with pytest.raises((TypeError, ValueError), match=message):
         attempt()
+
+
+@pytest.mark.parametrize("count", [2, 3, 4, 7])
+def test_long_titles_stay_whole_and_apart(drawn, count):
+    titles = [
+        f"Gaussian kernel with a WIDE bandwidth, cross-validated, run {i}" for i in range(count)
+    ]
+    for figure in (
+        plots.boundaries(X, Y, dict.fromkeys(titles, lambda P: P[:, 0]), ""),
+        plots.matrices(dict.fromkeys(titles, np.eye(2)), ""),
+    ):
+        figure.canvas.draw()
+        boxes = [ax.title.get_window_extent() for ax in figure.axes]
+        assert all(box.count_overlaps(boxes) == 1 for box in boxes)
+        assert all(box.x0 >= 0 and box.x1 <= figure.bbox.x1 for box in boxes)
+        for ax, title in zip(figure.axes, titles, strict=True):
+            assert "".join(ax.get_title().split()).startswith("".join(title.split()))
+
+
+@pytest.mark.parametrize(
+    ("x", "values", "log", "words"),
+    [
+        ([1, 2, 3], [0.1, 0, 1], "y", "error is 0 at x = 2."),
+        ([0, 2, 3], [5, 6, 7], "x", "error is 5 at x = 0."),
+        ([1, 2, 3], [-1, 1, np.inf], "xy", "error is −1 at x = 1, inf at x = 3."),
+        ([1, 2, 3], [1, np.nan, 3], "", "error is nan at x = 2."),
+        ([1, 2, 3], 0, "y", "error is 0."),
+    ],
+)
+def test_a_value_that_has_no_place_on_the_axes_is_named(x, values, log, words):
+    series = {"error": values, "fine": 2}
+    assert plots.curves(x, series, "x", "y", "Errors.", log).alt.endswith(words)
+
+
+def test_values_that_have_a_place_get_no_remark():
+    assert plots.curves([0, 1], {"a": [1, 2], "b": 3}, "x", "y", "Errors.", "y").alt == "Errors."

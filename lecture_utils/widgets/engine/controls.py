@@ -7,6 +7,11 @@ from typing import Any
 import ipywidgets as ipw
 import numpy as np
 
+Controls = dict[str, Any]
+Values = dict[str, Any]
+Setting = int | dict[str, Any]  # The index of a stop, or {"value": ...} for any other value.
+LONGEST_TEXT = 150
+
 
 def slider(label: str, value: float, low: float, high: float, step: float) -> ipw.FloatSlider:
     control = ipw.FloatSlider(value, min=low, max=high, step=step, description=label)
@@ -24,11 +29,13 @@ def log_slider(
     label: str, value: float, low: float, high: float, step: float, whole: bool = False
 ) -> ipw.FloatLogSlider:
     """`step` is in powers of ten. Each stop is rounded, so that it can be shown in full."""
-    ends = {"min": math.log10(low), "max": math.log10(high)}
-    control = ipw.FloatLogSlider(value, step=step, description=label, **ends)
-    exact = np.geomspace(low, high, round((ends["max"] - ends["min"]) / step) + 1)
+    exact = np.geomspace(low, high, round(math.log10(high / low) / step) + 1)
     rounded = [float(f"{stop:.{2 if step >= 0.05 else 3}g}") for stop in exact]
-    control.stops = sorted({round(stop) if whole else stop for stop in rounded})
+    stops = sorted({round(stop) if whole else stop for stop in rounded})
+    # ipywidgets holds the value within 10**min and 10**max, which rounding can put inside the ends.
+    ends = {"min": math.log10(stops[0]) - 1e-13, "max": math.log10(stops[-1]) + 1e-13}
+    control = ipw.FloatLogSlider(value, step=step, description=label, **ends)
+    control.stops = stops
     return control
 
 
@@ -52,18 +59,51 @@ def only_when(control: Any, chooser: ipw.Dropdown, choice: str) -> None:
     follow()
 
 
-def describe(controls: dict[str, Any]) -> list[dict[str, Any]]:
+def setting_of(control: Any) -> Setting:
+    """The control's value as the page names it."""
+    value = control.value
+    for index, stop in enumerate(getattr(control, "stops", [])):
+        if stop == value or (isinstance(value, float) and math.isclose(stop, value, rel_tol=1e-12)):
+            return index
+    return {"value": value}
+
+
+def value_at(control: Any, setting: Setting) -> Any:
+    return control.stops[setting] if isinstance(setting, int) else setting["value"]
+
+
+def values_at(controls: Controls, settings: dict[str, Setting]) -> Values:
+    return {name: value_at(control, settings[name]) for name, control in controls.items()}
+
+
+def describe(controls: Controls) -> list[dict[str, Any]]:
     """The controls as the page needs them."""
     names, described = {control: name for name, control in controls.items()}, []
     for name, control in controls.items():
         entry = {"name": name, "label": control.description, "kind": "text"}
-        if hasattr(control, "stops"):
-            entry |= {"kind": "slider", "stops": control.stops}
         if isinstance(control, ipw.Dropdown):
             entry |= {"kind": "menu", "labels": list(control.options)}
         elif hasattr(control, "stops"):
-            entry["whole"] = all(isinstance(stop, int) for stop in control.stops)
+            is_whole = all(isinstance(stop, int) for stop in control.stops)
+            entry |= {"kind": "slider", "stops": control.stops, "whole": is_whole}
         if hasattr(control, "needs"):
-            entry["needs"] = names[control.needs[0]], control.needs[1]
+            chooser, choice = control.needs
+            entry["needs"] = names[chooser], chooser.stops.index(choice)
         described.append(entry)
     return described
+
+
+def in_words(controls: Controls, values: Values) -> str:
+    """Each control that applies, with its value."""
+    by_control, parts = {control: values[name] for name, control in controls.items()}, []
+    for control, value in by_control.items():
+        if hasattr(control, "needs") and by_control[control.needs[0]] != control.needs[1]:
+            continue
+        if isinstance(control, ipw.Dropdown):
+            shown = list(control.options)[control.stops.index(value)]
+        elif isinstance(value, str):
+            shown = f"“{' '.join(value.split())[:LONGEST_TEXT]}{'…' * (len(value) > LONGEST_TEXT)}”"
+        else:
+            shown = f"{value:.10g}".replace("-", "−")
+        parts.append(f"{control.description}: {shown}")
+    return "     ".join(parts)

@@ -1,5 +1,6 @@
-"""What a click or a drag on a picture does."""
+"""What a click, a drag or a key does on a picture."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -8,8 +9,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
+from .controls import Values
+
 Array = NDArray[np.float64]
 GRAB_RADIUS = 0.014  # As a share of the picture's width.
+NUDGE = 0.01  # What an arrow key moves a point by, as a share of each axis.
 
 
 class Draggable:
@@ -19,18 +23,23 @@ class Draggable:
     """
 
     version = 0
+    keys = ""  # What the keyboard does.
 
     def __init__(self, ax: Axes, hint: str) -> None:
         self.ax, self.hint = ax, hint
 
-    def follow(self, stroke: dict[str, Any]) -> None:
+    def follow(self, edit: dict[str, Any], values: Values) -> None:
         raise NotImplementedError
+
+    def chosen(self, values: Values) -> tuple[list[float] | None, str]:
+        """The place of the point that the keys would move, and its description."""
+        return None, ""
 
     def _pixels(self, place: list[float]) -> Array:
         return np.multiply(place, self.ax.figure.bbox.size)
 
-    def _data(self, place: list[float]) -> Array:
-        inside = self._pixels(place).clip(*self.ax.bbox.padded(-1).get_points())
+    def _data(self, pixels: Array) -> Array:
+        inside = pixels.clip(*self.ax.bbox.padded(-1).get_points())
         return self.ax.transData.inverted().transform(inside)
 
 
@@ -41,9 +50,9 @@ class Chooser(Draggable):
         super().__init__(ax, hint)
         self._choose = choose
 
-    def follow(self, stroke: dict[str, Any]) -> None:
-        if self.ax.bbox.contains(*self._pixels(stroke["start"])):
-            self._choose(*self._data(stroke["end"]))
+    def follow(self, edit: dict[str, Any], values: Values) -> None:
+        if self.ax.bbox.contains(*self._pixels(edit["start"])):
+            self._choose(*self._data(self._pixels(edit["end"])))
 
 
 @dataclass
@@ -51,45 +60,108 @@ class Points:
     places: Array
     labels: Array
     held: int | None = None
+    remark: str = ""  # On the last edit.
+
+    def add(self, place: Array, label: int) -> None:
+        self.places, self.labels = np.vstack([self.places, place]), np.append(self.labels, label)
+        self.held = len(self.places) - 1
+
+    def from_the_left(self) -> list[int]:
+        return np.lexsort(self.places.T[::-1]).tolist()
+
+    def choose(self, step: int) -> None:
+        order = self.from_the_left()
+        here = -max(step, 0) if self.held is None else order.index(self.held)
+        self.held = order[(here + step) % len(order)]
+
+    def remove(self) -> None:
+        if self.held is None:
+            self.remark = "No point is chosen."
+        elif np.sum(self.labels == self.labels[self.held]) == 1:
+            self.remark = "The last point of its kind stays."
+        else:
+            self.places = np.delete(self.places, self.held, axis=0)
+            self.labels = np.delete(self.labels, self.held)
+            self.held, self.remark = None, f"Removed. {len(self.labels)} left."
 
 
 class EditablePoints(Draggable):
-    """Points to drag. A click elsewhere adds one, labelled +1, or −1 with Shift held.
+    """Points to drag, or to edit by keyboard. A click elsewhere adds one.
 
-    `sets` maps each value of the menu `chooser`, or else "", to places and labels.
-    Each set keeps its own edits.
+    `sets` maps each value of the control named `menu`, or else "", to places and labels.
+    Each set keeps its own edits. If there are `classes`, a name for each sign, then a new point
+    is labelled +1, or −1 with Shift held.
     """
 
     def __init__(
-        self, ax: Axes, hint: str, sets: dict[str, tuple[Array, Array]], chooser: Any = None
+        self,
+        ax: Axes,
+        hint: str,
+        sets: dict[str, tuple[Array, Array]],
+        menu: str = "",
+        classes: dict[int, str] | None = None,
     ) -> None:
         super().__init__(ax, hint)
-        self._sets, self._chooser, self._stroke = sets, chooser, None
+        self._sets, self._menu, self._classes, self._stroke = sets, menu, classes, None
         self._edited: dict[str, Points] = {}
+        adding = "A adds ●, Shift+A ▲" if classes else "A adds one"
+        self.keys = f"N, P: next, previous point.  Arrows move it.  {adding}.  Delete removes it."
 
     def of(self, name: str = "") -> Points:
         places, labels = self._sets[name]
         return self._edited.get(name) or Points(places.copy(), labels.copy())
 
-    def follow(self, stroke: dict[str, Any]) -> None:
-        name = self._chooser.value if self._chooser else ""
-        self.version += 1
-        if stroke.get("reset"):
-            self._edited.pop(name, None)
-            return
+    def follow(self, edit: dict[str, Any], values: Values) -> None:
+        name = values.get(self._menu, "")
         points = self._edited[name] = self.of(name)
-        if stroke["id"] != self._stroke:
-            self._stroke, points.held = stroke["id"], self._grab(points, stroke)
-        if points.held is not None and stroke["end"] != stroke["start"]:
-            points.places[points.held] = self._data(stroke["end"])
+        self.version, points.remark = self.version + 1, ""
+        match edit:
+            case {"reset": _}:
+                del self._edited[name]
+            case {"choose": step}:
+                points.choose(step)
+            case {"nudge": _} if points.held is None:
+                points.choose(1)
+            case {"nudge": steps}:
+                points.places[points.held] = self._nudged(points.places[points.held], steps)
+            case {"add": sign}:
+                middle = self._data(self.ax.bbox.get_points().mean(axis=0))
+                near = None if points.held is None else points.places[points.held]
+                place = middle if near is None else self._nudged(near, [4, 0])
+                points.add(place, sign if self._classes else 1)
+            case {"remove": _}:
+                points.remove()
+            case _:
+                self._drag(points, edit)
 
-    def _grab(self, points: Points, stroke: dict[str, Any]) -> int | None:
-        start = self._pixels(stroke["start"])
+    def chosen(self, values: Values) -> tuple[list[float] | None, str]:
+        points = self.of(values.get(self._menu, ""))
+        if points.held is None:
+            return None, points.remark
+        place, rank = points.places[points.held], points.from_the_left().index(points.held) + 1
+        x, y = (
+            f"{number:z.{max(0, 2 - math.floor(math.log10(span)))}f}".replace("-", "−")
+            for number, span in zip(place, np.abs(self.ax.viewLim.size), strict=True)
+        )
+        kind = f", class {self._classes[points.labels[points.held]]}" if self._classes else ""
+        words = f"Point {rank} of {len(points.places)}{kind}, at ({x}, {y}). {points.remark}"
+        return (self.ax.transData.transform(place) / self.ax.figure.bbox.size).tolist(), words
+
+    def _nudged(self, place: Array, steps: list[float]) -> Array:
+        shift = NUDGE * np.multiply(steps, self.ax.bbox.size)
+        return self._data(self.ax.transData.transform(place) + shift)
+
+    def _drag(self, points: Points, stroke: dict[str, Any]) -> None:
+        if stroke["id"] != self._stroke:
+            self._stroke = stroke["id"]
+            self._grab(points, stroke)
+        if points.held is not None and stroke["end"] != stroke["start"]:
+            points.places[points.held] = self._data(self._pixels(stroke["end"]))
+
+    def _grab(self, points: Points, stroke: dict[str, Any]) -> None:
+        start, points.held = self._pixels(stroke["start"]), None
         distances = np.linalg.norm(self.ax.transData.transform(points.places) - start, axis=1)
         if distances.min() < GRAB_RADIUS * self.ax.figure.bbox.width:
-            return int(distances.argmin())
-        if not self.ax.bbox.contains(*start):
-            return None
-        points.places = np.vstack([points.places, self._data(stroke["start"])])
-        points.labels = np.append(points.labels, -1 if stroke["shift"] else 1)
-        return len(points.places) - 1
+            points.held = int(distances.argmin())
+        elif self.ax.bbox.contains(*start):
+            points.add(self._data(start), -1 if stroke["shift"] and self._classes else 1)

@@ -11,6 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from . import page_code
+from .controls import Values
+from .picture import Picture
+
 ASKED_FOR = "KERNEL_LAB_RECORD"  # The site's builder sets this in the kernel's environment.
 MIME = "application/vnd.kernel-lab.recording+json"
 MOST_FRAMES, MOST_SECONDS, MOST_BYTES = 1500, 15, 15e6
@@ -18,44 +22,57 @@ BACKGROUND_WIDTH = 1800
 Control = dict[str, Any]
 
 
-def of(live: Any) -> dict[str, str]:
-    """The design and the frames by their key, as JSON, compressed, in base 64."""
-    opening, start = live._values(), time.perf_counter()
-    size = len(json.dumps(live._frame(opening)))
+def of(picture: Picture, design: dict[str, Any], opening: Values) -> dict[str, str]:
+    """The player, and the design and the frames as JSON, compressed, in base 64."""
+    start = time.perf_counter()
+    size = len(json.dumps(picture.frame(opening)))
     count = min(MOST_FRAMES, MOST_SECONDS / (time.perf_counter() - start), MOST_BYTES / size)
-    blend = live.design["scene"] and live.design["scene"]["blend"]
-    controls = [dict(control) for control in live.design["controls"]]
+    controls = [dict(control) for control in design["controls"]]
+    for control in controls:
+        if control["kind"] != "text":
+            stops, here = picture.controls[control["name"]].stops, opening[control["name"]]
+            control["stops"] = stops if here in stops else sorted([*stops, here])
+    blend = picture.scene and picture.scene.blend
     recorded = [c for c in controls if c["name"] != blend and c["kind"] != "text"]
     _thin(recorded, opening, count)
-    frames = [[values, live._frame(values)] for values in _states(recorded, opening)]
-    design = live.design | {"controls": controls, "background": live._background(BACKGROUND_WIDTH)}
-    content = {"design": design, "values": opening, "frames": frames}
+    frames = [[_settings(controls, at), picture.frame(at)] for at in _states(recorded, opening)]
+    design = design | {"controls": controls, "background": picture.background(BACKGROUND_WIDTH)}
+    content = {"design": design, "settings": _settings(controls, opening), "frames": frames}
     packed = gzip.compress(json.dumps(content, separators=(",", ":")).encode(), 5, mtime=0)
-    return {"packed": base64.b64encode(packed).decode()}
+    player = {"script": page_code.player_script(), "style": page_code.style()}
+    return player | {"packed": base64.b64encode(packed).decode()}
 
 
-def _choices(controls: list[Control], opening: dict[str, Any]) -> Iterator[dict[str, list[Any]]]:
+def _settings(controls: list[Control], values: Values) -> dict[str, Any]:
+    """These values, as the recording's own stops name them."""
+    return {
+        name: control["stops"].index(value) if "stops" in control else {"value": value}
+        for control, (name, value) in zip(controls, values.items(), strict=True)
+    }
+
+
+def _choices(controls: list[Control], opening: Values) -> Iterator[dict[str, list[Any]]]:
     """For each setting of the menus, the values that each control then takes."""
     menus = {c["name"]: c["stops"] for c in controls if c["kind"] == "menu"}
     for setting in product(*menus.values()):
         chosen = opening | dict(zip(menus, setting, strict=True))
         ranges = {name: [value] for name, value in chosen.items()}
         for control in controls:
-            menu, choice = control.get("needs", (None, None))
-            if control["kind"] == "slider" and chosen.get(menu) == choice:
+            menu, entry = control.get("needs", (None, None))
+            if control["kind"] == "slider" and (not menu or chosen[menu] == menus[menu][entry]):
                 ranges[control["name"]] = control["stops"]
         yield ranges
 
 
-def _states(controls: list[Control], opening: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def _states(controls: list[Control], opening: Values) -> Iterator[Values]:
     for ranges in _choices(controls, opening):
         yield from (dict(zip(ranges, values, strict=True)) for values in product(*ranges.values()))
 
 
-def _thin(controls: list[Control], opening: dict[str, Any], most: float) -> None:
+def _thin(controls: list[Control], opening: Values, most: float) -> None:
     """Take stops from the longest slider until the states are few enough. The ends stay."""
     sliders = [control for control in controls if control["kind"] == "slider"]
-    full = {c["name"]: sorted({*c["stops"], opening[c["name"]]}) for c in sliders}
+    full = {c["name"]: c["stops"] for c in sliders}
     wanted = {name: len(stops) for name, stops in full.items()}
     while sliders:
         for control in sliders:

@@ -37,7 +37,7 @@ class Scene:
     """`centre` is the point that the view turns about, and `reach` what fits above it.
 
     `blend` names the slider that runs through the keyframes, which the browser alone follows.
-    Until it reaches 1, the caption is `partway`.
+    At 0 the caption is `unraised`, and then `partway` until it reaches 1.
     """
 
     fixed: list[Item]
@@ -46,15 +46,16 @@ class Scene:
     azimuth: float
     elevation: float
     blend: str = ""
+    unraised: str = ""
     partway: str = ""
     moving: list[Item] = field(default_factory=list)
 
     def description(self) -> dict[str, Any]:
-        names = ("fixed", "centre", "reach", "azimuth", "elevation", "blend", "partway")
+        names = ("fixed", "centre", "reach", "azimuth", "elevation", "blend", "unraised", "partway")
         return {name: getattr(self, name) for name in names} | {"eye": EYE_DISTANCE}
 
     def caption(self, usual: str, values: dict[str, Any]) -> str:
-        return self.partway if values.get(self.blend, 1) < 1 else usual
+        return {0: self.unraised, 1: usual}.get(values.get(self.blend, 1), self.partway)
 
     def _camera(self) -> Array:
         """Rows: rightwards, upwards, and towards the eye."""

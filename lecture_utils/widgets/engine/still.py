@@ -1,14 +1,20 @@
 """A figure as a finished PNG."""
 
 import base64
+import contextlib
 import io
+import time
+from pathlib import Path
 from typing import Any
 
+from boltons.fileutils import atomic_save
+from jupyter_core.paths import jupyter_runtime_dir
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from PIL import Image
 
 SHOWN_WIDTH, STILL_WIDTH = 800, 1400
+WEEK = 7 * 24 * 3600
 
 
 def animated_artists(figure: Figure) -> list[Artist]:
@@ -38,6 +44,18 @@ def as_png(image: Image.Image) -> bytes:
 
 def data_url(image: Image.Image) -> str:
     return "data:image/png;base64," + base64.b64encode(as_png(image)).decode()
+
+
+def leave_for_saving(model_id: str, png: bytes) -> None:
+    """The server stores this in place of a widget's opening picture when the notebook is saved."""
+    folder = Path(jupyter_runtime_dir()) / "kernel-lab-stills"
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        with atomic_save(str(folder / f"{model_id}.png")) as file:
+            file.write(png)
+        for old in folder.iterdir():
+            if old.stat().st_mtime < time.time() - WEEK:
+                old.unlink()
 
 
 class Still:

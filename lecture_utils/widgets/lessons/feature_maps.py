@@ -12,6 +12,7 @@ from ..engine.controls import log_slider, menu, slider, whole_slider
 from ..engine.live import LiveFigure
 from ..engine.style import GREEN, GREY, INK, styled
 from ..parts.marks import Bars, Scatter, as_plane, two_panels
+from ..parts.plane import chosen_data
 from ..parts.regions import U1, U2, Regions
 
 
@@ -103,5 +104,6 @@ def degree_explorer() -> LiveFigure:
         "terms": menu("terms", ["degree up to p", "degree exactly p"]),
     }
     alt = "A polynomial decision boundary, beside its training and held-out accuracy."
-    data = "datasets.moons() and its like, with C = 1000; held out, moons(400, seed=1)"
-    return LiveFigure(figure, update, controls, alt, data=data)
+    return LiveFigure(
+        figure, update, controls, alt, data=lambda values: f"{chosen_data(values)}; C = 1000"
+    )

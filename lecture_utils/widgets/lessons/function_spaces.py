@@ -12,6 +12,7 @@ from ..engine.controls import log_slider, menu
 from ..engine.dragging import EditablePoints
 from ..engine.live import LiveFigure
 from ..engine.style import BLUE, GREEN, GREY, INK, LIGHT, PURPLE, VERMILION, new_figure, styled
+from ..parts.marks import OffScale
 
 Curve = Callable[[Array], Array]
 
@@ -29,7 +30,7 @@ def bump_explorer() -> LiveFigure:
     """A sum of Gaussian bumps and its squared norm. Each dot is a bump's centre and weight."""
     figure = new_figure()
     ax = figure.add_axes((0.07, 0.135, 0.73, 0.76))
-    ax.set(xlim=(-3, 3), ylim=(-3.2, 3.2), xlabel="u", yticks=range(-3, 4))
+    ax.set(xlim=(-3, 3), ylim=(-4.6, 4.6), xlabel="u", yticks=range(-4, 5, 2))
     ax.axhline(0, color=LIGHT, lw=1)
     (total,) = ax.plot([], [], color=INK, lw=2.8, animated=True)
     bumps, dots = [], []
@@ -44,7 +45,7 @@ def bump_explorer() -> LiveFigure:
     figure.legend(keys.values(), keys, loc="upper left", bbox_to_anchor=(0.8, 0.9))
     start = {"": (np.array([[-1.0, 2], [1, -2]]), np.ones(2))}
     editable = EditablePoints(ax, "Drag the tip of a bump, or click to add one.", start)
-    u = np.linspace(-3, 3, 601)
+    u, off_scale = np.linspace(-3, 3, 601), OffScale(ax)
 
     def update(sigma: float) -> str:
         x, a = editable.of().places.T
@@ -55,6 +56,7 @@ def bump_explorer() -> LiveFigure:
             bump.set_data(np.tile([*u, np.nan], chosen.sum()), rows.ravel())
             dot.set_data(x[chosen], a[chosen])
         total.set_data(u, terms.sum(axis=0))
+        off_scale.show({"f reaches": terms.sum(axis=0)})
         cost = max(0.0, a @ k(x) @ a)  # Rounding can take it just below 0.
         slope = np.abs(np.sum(terms * (x[:, None] - u), axis=0)).max() / sigma**2
         return f"‖f‖² = aᵀKa = {cost:.2f}      Σaᵢ² = {a @ a:.2f}      steepest slope {slope:.2f}"
@@ -91,6 +93,7 @@ def bochner_explorer() -> LiveFigure:
             (right, INK, 1.8),
         )
     )
+    off_scale = OffScale(right)
 
     def update(kernel: str, sigma: float) -> str:
         h, q = PROFILES[kernel]
@@ -101,6 +104,7 @@ def bochner_explorer() -> LiveFigure:
         transform.set_data(omega, heights)
         negative.set_data(omega, np.where(heights < 0, heights, np.nan))
         fit.set_data(u, h((u[:, None] - x) / sigma) @ alpha)
+        off_scale.show({"f reaches": fit.get_ydata()})
         verdict = "q goes negative: not valid" if heights.min() < 0 else "q ≥ 0: valid"
         least = round(float(np.linalg.eigvalsh(K)[0]), 2) + 0.0
         return f"{verdict}.     Smallest eigenvalue of K: {least:.2f}".replace("-", "−")

@@ -16,6 +16,7 @@ from ..engine.controls import log_slider, menu, whole_slider
 from ..engine.dragging import EditablePoints
 from ..engine.live import LiveFigure
 from ..engine.style import GREEN, GREY, INK, LIGHT, PURPLE, new_figure, styled
+from ..parts.marks import OffScale
 
 PROBE = 0.5  # Where the posterior's caption reads the bands.
 PALE_GOLD = "#f3c766"  # Opaque, so that it matches its key though it lies on the grey band.
@@ -67,6 +68,7 @@ def prior_explorer() -> LiveFigure:
         for i, colour in enumerate([PURPLE, GREEN, INK])
     ]
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    off_scale = OffScale(ax)
 
     def update(kernel: str, sigma: float, seed: int) -> str:
         k = KERNELS[kernel](sigma)
@@ -78,6 +80,7 @@ def prior_explorer() -> LiveFigure:
         for line, f in zip(lines, draws.T, strict=True):
             line.set_data(u, f)
         band.set_xy(_outline(u, 0 * u, K.diagonal()))
+        off_scale.show({"the band reaches": band.get_xy()[:, 1], "a draw reaches": draws})
         near, far = (k.normalised()([0.5], [1.0, 1.5])[0]).tolist()
         return f"Correlation of f(0.5)  with f(1): {near:.2f},  with f(1.5): {far:.2f}"
 
@@ -104,6 +107,7 @@ def posterior_explorer() -> LiveFigure:
     places = places[np.abs(places[:, 0] - PROBE) > 0.5]
     sets = {"": (places, np.ones(len(places)))}
     editable = EditablePoints(ax, "Drag a point, or click to add one.", sets)
+    off_scale = OffScale(ax)
 
     def update(kernel: str, sigma: float, noise: float) -> str:
         (x, y), k = editable.of().places.T, KERNELS[kernel](sigma)
@@ -115,6 +119,7 @@ def posterior_explorer() -> LiveFigure:
         dots.set_data(x, y)
         inner.set_xy(_outline(u, mean, variance))
         outer.set_xy(_outline(u, mean, variance + noise**2))
+        off_scale.show({"the mean reaches": mean})
         middle, spread = (float(np.interp(PROBE, u, values)) for values in (mean, variance))
         of_f, of_y = 2 * spread**0.5, 2 * (spread + noise**2) ** 0.5
         caption = (

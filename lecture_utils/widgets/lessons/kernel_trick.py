@@ -56,7 +56,9 @@ def feature_cost_explorer() -> LiveFigure:
 
 
 def _bytes(size: int) -> str:
-    return format_bytes(size) if size < 1e21 else short_number(float(size))
+    return (
+        format_bytes(size).replace("Bytes", "bytes") if size < 1e21 else short_number(float(size))
+    )
 
 
 @functools.cache

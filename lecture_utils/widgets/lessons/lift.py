@@ -77,6 +77,7 @@ def lift_explorer() -> LiveFigure:
         "tilt": slider("tilt", 0.15, -0.4, 0.4, 0.025),
     }
     scene = Scene(fixed, (0, 0, 1), 2.35, azimuth=2.55, elevation=0.27, blend="lift")
+    scene.unraised = "The points lie in the input plane. Raise lift to map them to φ(u)."
     scene.partway = "The points are on their way up. The plane cuts them once lift is 1."
 
     def update(lift: float, height: float, tilt: float) -> str:

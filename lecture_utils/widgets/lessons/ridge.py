@@ -16,7 +16,7 @@ from ..engine.dragging import Chooser, EditablePoints
 from ..engine.live import LiveFigure
 from ..engine.style import BLUE, GREEN, GREY, INK, VERMILION, new_figure, styled
 from ..parts.kernel_choice import kernel_menu, own_kernel
-from ..parts.marks import log_axis, short_number, two_panels
+from ..parts.marks import OffScale, log_axis, short_number, two_panels
 from ..parts.plane import drawable, few_ticks, padded, short_name
 
 U = np.linspace(-2.4, 2.4, 321)
@@ -74,6 +74,7 @@ def ridge_explorer(X: Any = None, y: Any = None, kernel: Any = None) -> LiveFigu
     figure.legend(lines, keys, loc="upper left", bbox_to_anchor=(0.8, 0.9))
     sets = {"": (np.column_stack([points, targets]), np.ones(len(points)))}
     editable = EditablePoints(ax, "Drag a point, or click to add one.", sets)
+    off_scale = OffScale(ax)
     u, fresh = np.linspace(*ax.get_xlim(), len(U)), datasets.wave(300, seed=1)
 
     def update(lam: float, **settings: Any) -> str:
@@ -85,6 +86,7 @@ def ridge_explorer(X: Any = None, y: Any = None, kernel: Any = None) -> LiveFigu
             rows = np.column_stack([model.b + terms[chosen], np.full(chosen.sum(), np.nan)])
             line.set_data(np.tile([*u, np.nan], chosen.sum()), rows.ravel())
         fit.set_data(u, model.b + terms.sum(axis=0))
+        off_scale.show({"bumps reach": model.b + terms, "the fit reaches": fit.get_ydata()})
         level.set_data(u[[0, -1]], [model.b, model.b])
         dots.set_data(x, y)
         training = _squared_error(model, x, y)
@@ -125,10 +127,12 @@ def loo_explorer() -> LiveFigure:
     _wave_axes(side)
     fit, dots = _fit_and_dots(side)
     dots.set(data=(X[:, 0], y), markersize=6)
+    off_scale = OffScale(side)
 
     def update(sigma: float, lam: float) -> str:
         model = fit_ridge(X, y, Gaussian(sigma), lam)
         fit.set_data(U, model.predict(U))
+        off_scale.show({"the fit reaches": fit.get_ydata()})
         for ring in rings:
             ring.set_data([sigma], [lam])
         training, loo = (

@@ -13,8 +13,8 @@ from ..engine.live import LiveFigure
 from ..engine.style import styled
 from ..parts.dual_picture import DualPicture
 from ..parts.kernel_choice import kernel_menu, own_kernel, scaling_advice
-from ..parts.marks import short_number
-from ..parts.plane import Plane, drawable, signs_and_names
+from ..parts.marks import CLASS_LABEL, short_number
+from ..parts.plane import Plane, chosen_data, drawable, signs_and_names
 
 HINT = "Drag a point. Click to add ●, and Shift-click to add ▲."
 
@@ -39,7 +39,7 @@ def svm_explorer(X: Any = None, y: Any = None, kernel: Any = None) -> LiveFigure
         controls["data"] = menu("data", list(datasets.PLANAR))
         sets = {name: make() for name, make in datasets.PLANAR.items()}
     held_out = {name: make(400, seed=1) for name, make in datasets.PLANAR.items()}
-    editable = EditablePoints(picture.plane, HINT, sets, controls.get("data"))
+    editable = EditablePoints(picture.plane, HINT, sets, "data", names)
     unit = 1 / choice.strength(points) if kernel is not None else 1
     controls["C"] = log_slider("cost C", 100 * unit, unit, (1e5 if is_own else 1e4) * unit, 0.1)
 
@@ -57,7 +57,7 @@ def svm_explorer(X: Any = None, y: Any = None, kernel: Any = None) -> LiveFigure
     alt = (
         "An SVM's boundary, margins and support vectors, beside each point's α against its margin."
     )
-    data = "" if is_own else "datasets.ring() and its like; held out, ring(400, seed=1)"
+    data: Any = "" if is_own else chosen_data
     note = scaling_advice(kernel, points, columns)
     return LiveFigure(picture.figure, update, controls, alt, editable, data=data, note=note)
 
@@ -69,7 +69,7 @@ def dual_explorer() -> LiveFigure:
     y = np.resize([1.0, -1.0], 14)
     # Well apart, with a large C: a point that reaches the margin must then push the boundary.
     X = y[:, None] * [1.1, 0.95] + np.random.default_rng(5).uniform(-0.75, 0.75, (14, 2))
-    editable = EditablePoints(picture.plane, HINT, {"": (X, y)})
+    editable = EditablePoints(picture.plane, HINT, {"": (X, y)}, classes=CLASS_LABEL)
 
     def update(C: float) -> str:
         shown = editable.of()

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
@@ -9,7 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, NullLocator
 
 from ...maths.validation import Array
-from ..engine.style import BLUE, VERMILION, new_figure
+from ..engine.style import BLUE, INK, VERMILION, new_figure
 
 CLASS_COLOUR = {1: BLUE, -1: VERMILION}
 CLASS_MARKER = {1: "o", -1: "^"}
@@ -46,7 +47,7 @@ def short_number(value: float) -> str:
         return f"{value:,g}".replace("-", "−")
     mantissa, exponent = f"{value:.1e}".split("e")
     power = "10" + str(int(exponent)).translate(SUPERSCRIPT)
-    return power if mantissa == "1.0" else f"{mantissa}·{power}"
+    return power if mantissa == "1.0" else f"{mantissa}·{power}".replace("-", "−")
 
 
 def class_markers(ax: Axes, sign: int, size: float = 6, **options: Any) -> Line2D:
@@ -77,16 +78,40 @@ class Scatter:
 class Bars:
     """Labelled horizontal bars that change, each with its value written at its end."""
 
-    def __init__(self, ax: Axes, labels: list[str], colours: list[str], base: float = 0) -> None:
+    def __init__(self, ax: Axes, labels: list[str], colours: list[str]) -> None:
         rows = range(len(labels))
-        self._base = base
-        self._bars = ax.barh(rows, 0, 0.42, left=base, color=colours, animated=True)
-        self._texts = [ax.text(base, row, "", va="center", animated=True) for row in rows]
+        self._labels = labels
+        self._bars = ax.barh(rows, 0, 0.42, color=colours, animated=True)
+        self._texts = [ax.text(0, row, "", va="center", animated=True) for row in rows]
         for row, label in enumerate(labels):
             ax.text(0.01, row - 0.27, label, transform=ax.get_yaxis_transform(), va="bottom")
         ax.set(ylim=(len(labels) - 0.55, -0.65), yticks=[])
 
     def show(self, values: list[float], texts: list[str]) -> None:
-        for bar, label, value, text in zip(self._bars, self._texts, values, texts, strict=True):
-            bar.set_width(value - self._base)
-            label.set(x=max(value, self._base), text=f" {text}")
+        for row, (value, text) in enumerate(zip(values, texts, strict=True)):
+            self._bars[row].set_width(value)
+            self._texts[row].set(x=max(value, 0), text=f" {text}")
+            self._texts[row].set_label(f"{self._labels[row]}: {text}.")
+
+
+class OffScale:
+    """A notice in the picture, for when a curve leaves limits that hold still."""
+
+    def __init__(self, ax: Axes) -> None:
+        self._ax, box = ax, {"fc": "#fff4d6", "ec": "none", "pad": 3}
+        place: dict[str, Any] = {"ha": "center", "va": "top", "transform": ax.transAxes}
+        self._text = ax.text(0.5, 0.98, "", size=10.5, color=INK, bbox=box, zorder=9, **place)
+        self._text.set_animated(True)
+
+    def show(self, heights: dict[str, Any]) -> None:
+        """`heights` holds those of each thing that is drawn, by its name."""
+        low, high = self._ax.get_ylim()
+        beyond = []
+        for name, values in heights.items():
+            excess = np.maximum(values - high, low - values)
+            if excess.max() > 0:
+                farthest = values.flat[excess.argmax()]
+                digits = 2 + max(0, int(np.log10(abs(low + high) / (high - low) + 1)))
+                beyond.append(f"{name} {short_number(float(f'{farthest:.{digits}g}'))}")
+        words = f"Off the scale: {', '.join(beyond)}." if beyond else ""
+        self._text.set(text=words, label=words)

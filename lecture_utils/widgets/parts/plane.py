@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from ...maths.datasets import PLANAR
 from ...maths.models import column_names
 from ...maths.validation import Array, as_inputs, as_labels, as_points
 from .marks import CLASS_LABEL, as_plane
@@ -46,6 +47,12 @@ class Plane:
         ax.set(xlabel=self.names[0], ylabel=self.names[1])
         ax.spines[:].set_visible(True)
         few_ticks(ax)
+
+
+def chosen_data(values: dict[str, Any]) -> str:
+    """The calls that make the data which a menu of `datasets.PLANAR` names."""
+    name = PLANAR[values["data"]].__name__
+    return f"datasets.{name}(); held out, {name}(400, seed=1)"
 
 
 def few_ticks(ax: Axes) -> None:

@@ -1,0 +1,110 @@
+"""What a live figure looks like at given values: as a frame for the page, or as a PNG."""
+
+import functools
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+from PIL import Image
+from threadpoolctl import ThreadpoolController
+
+from .controls import Controls, Values, in_words
+from .dragging import Draggable
+from .recorder import record
+from .scene import Scene
+from .still import STILL_WIDTH, animated_artists, data_url, pixels
+from .style import CAPTION_HEIGHT, CAPTION_POINTS, GREY, INK, new_figure, styled
+
+STILL_NOTICE = "A still picture: run all cells for the controls."
+# In JupyterLab a request may be answered while a cell runs, and Matplotlib is not thread-safe.
+LOCK = threading.RLock()
+_threads = functools.cache(ThreadpoolController)
+
+
+@dataclass
+class Picture:
+    """The parts are those of a `LiveFigure`."""
+
+    figure: Figure
+    update: Callable[..., str]
+    controls: Controls
+    draggable: Draggable | None
+    scene: Scene | None
+    data: str | Callable[[Values], str]
+
+    def __post_init__(self) -> None:
+        self.artists = animated_artists(self.figure)
+
+    def draw(self, values: Values) -> str:
+        """Set the artists, and return the caption that `update` gives."""
+        # At these sizes a second BLAS thread gains little, and the browser needs the core.
+        with LOCK, _threads().limit(limits=1):
+            return self.update(**values)
+
+    def caption(self, values: Values) -> str:
+        caption = self.draw(values)
+        return self.scene.caption(caption, values) if self.scene else caption
+
+    def frame(self, values: Values) -> dict[str, Any]:
+        with LOCK:
+            try:
+                caption, operations = self.draw(values), record(self.figure, self.artists)
+            except Exception as error:
+                return {"error": f"{type(error).__name__}: {error}"}
+            place, point = self.draggable.chosen(values) if self.draggable else (None, "")
+            labels = [str(text.get_label()) for text in self.artists if isinstance(text, Text)]
+            return {
+                "caption": caption,
+                "spoken": " ".join(filter(None, [*labels, point])),
+                "data": self._data_line(values),
+                "footer": self._footer(values),
+                "chosen": place,
+                "operations": operations,
+                "moving": self.scene and self.scene.moving,
+            }
+
+    def background(self, width: int) -> str:
+        with LOCK:
+            return data_url(pixels(self.figure, width, []))
+
+    @styled
+    def image(self, values: Values, width: int) -> Image.Image:
+        with LOCK:
+            caption, figure = self.caption(values), self.figure
+            size = CAPTION_POINTS * min(1, 74 / max(len(caption), 1))
+            extras: list[Any] = [
+                figure.text(0.5, CAPTION_HEIGHT, caption, ha="center", va="center", size=size)
+            ]
+            extras += self.scene.artists(figure, values) if self.scene else []
+            try:
+                return pixels(figure, width, self.artists)
+            finally:
+                for artist in extras:
+                    artist.remove()
+
+    @styled
+    def still(self, values: Values) -> Image.Image:
+        """The image over its footer, for a reader who has no controls. See also snapshot.js."""
+        strip = new_figure(0.44)
+        for line, height, colour in zip(
+            self._footer(values), (0.73, 0.27), (INK, GREY), strict=True
+        ):
+            size = 8.5 * min(1, 125 / max(len(line), 1))
+            strip.text(0.01, height, line, va="center", size=size, color=colour)
+        above, below = self.image(values, STILL_WIDTH), pixels(strip, STILL_WIDTH, [])
+        still = Image.new("RGB", (STILL_WIDTH, above.height + below.height))
+        still.paste(above)
+        still.paste(below, (0, above.height))
+        return still
+
+    def _data_line(self, values: Values) -> str:
+        data = self.data(values) if callable(self.data) else self.data
+        return data and f"Data: {data}."
+
+    def _footer(self, values: Values) -> list[str]:
+        blend = self.scene and self.scene.blend  # One frame serves all of its values.
+        settings = in_words({n: c for n, c in self.controls.items() if n != blend}, values)
+        return [settings, f"{STILL_NOTICE}  {self._data_line(values)}".strip()]

@@ -1,0 +1,191 @@
+// Gets a view's frames from live.py. One request is under way at a time, so changes arrive in their
+// order, and a student's cell never waits behind more than one frame.
+
+import { FrameCache } from "./frame_cache.js";
+import { readied } from "./painter.js";
+
+const SLOW_SECONDS = 0.25; // Fetching such frames ahead would hold up the hand's own move.
+const PAINTING_MS = 40;
+
+/** @type {(change: Change) => boolean} */
+const isEdit = (change) => !change.name;
+
+/** @typedef {import("./view.js").View} View */
+
+export class Requests {
+  /** @type {Change[]} not yet sent */
+  changes = [];
+  /** @type {Question | null} under way */
+  request = null;
+  /** @type {{ png: ArrayBuffer, done: () => void } | null} */
+  still = null;
+  /** @type {Control | null} */
+  target = null;
+  /** @type {number | null} since when the picture has been behind the controls */
+  waitingSince = null;
+  name = String(Math.random());
+  sent = 0;
+  width = 0;
+  drawnWidth = 0;
+  touched = -Infinity;
+
+  /**
+   * @param {Design} design
+   * @param {State} state
+   * @param {(question: Question, buffers?: ArrayBuffer[]) => void} send
+   * @param {(source: Source) => View} viewOf
+   * @param {() => void} onChange called whenever the picture is to change
+   */
+  constructor(design, state, send, viewOf, onChange) {
+    this.state = state;
+    this.send = send;
+    this.onChange = onChange;
+    this.frames = new FrameCache(design);
+    this.view = viewOf(this);
+    const { opening } = design;
+    this.opened = readied(opening.frame).then((frame) => {
+      if (this.isCurrent(opening)) this.frames.keep(opening.settings, frame);
+      this.advance();
+    });
+  }
+
+  // What the view reports.
+
+  /** @type {(name: string, setting: Setting) => void} */
+  moved(name, setting) {
+    this.queue({ name, setting }, this.changes.at(-1)?.name === name);
+  }
+
+  /** @param {Change} edit */
+  edited(edit) {
+    this.frames.clear();
+    this.queue(edit, Boolean(edit.id) && this.changes.at(-1)?.id === edit.id);
+  }
+
+  /** @type {(change: Change, replacesLast: boolean) => void} */
+  queue(change, replacesLast) {
+    if (replacesLast) this.changes.pop();
+    this.changes.push(change);
+    this.turned();
+    this.advance();
+  }
+
+  turned() {
+    this.touched = performance.now();
+    this.onChange();
+  }
+
+  /** @param {Control | null} control */
+  pointed(control) {
+    this.target = control;
+    this.advance();
+  }
+
+  /** @param {number} width */
+  resized(width) {
+    this.width = width;
+    this.advance();
+  }
+
+  /** @type {(png: ArrayBuffer) => Promise<void>} ends once Python has put it where a save finds it */
+  leave(png) {
+    return new Promise((done) => {
+      this.still = { png, done };
+      this.advance();
+    });
+  }
+
+  // What Python reports.
+
+  /**
+   * Python's state is the truth, but for the changes that it has not yet seen. A cell, a click on
+   * the picture, or another view of the figure may have changed it.
+   * @param {State} state
+   */
+  adopt(state) {
+    const { settings, version, serial } = state.serial < this.state.serial ? this.state : state;
+    if (version !== this.state.version) this.frames.clear();
+    const unseen = this.unseen().filter((change) => !isEdit(change));
+    const shown = { ...settings, ...Object.fromEntries(unseen.map(({ name, setting }) => [name, setting])) };
+    const isNew = version !== this.state.version || JSON.stringify(shown) !== JSON.stringify(this.view.settings);
+    this.state = { settings, version, serial };
+    if (!isNew) return;
+    this.view.showSettings(shown);
+    this.onChange();
+  }
+
+  unseen() {
+    return [...(this.request?.changes ?? []), ...this.changes];
+  }
+
+  /** @param {State} state whether its points are the present ones */
+  isCurrent({ version }) {
+    return version === this.state.version && !this.unseen().some(isEdit);
+  }
+
+  /** @param {Reply} reply */
+  async receive(reply) {
+    const { request, view } = this;
+    const { id, frame, background, seconds = 0 } = reply;
+    if (id !== request?.id) return;
+    if (background) await view.setBackground(background);
+    if (frame) await readied(frame);
+    if (request !== this.request) return;
+    this.request = null;
+    this.adopt(reply);
+    if (frame) {
+      this.isSlow = seconds > SLOW_SECONDS;
+      if (this.isCurrent(reply)) this.frames.keep(request.want ?? reply.settings, frame);
+      // During a drag this is the newest picture that there is, though the hand has moved on.
+      if (request.want === null && !this.frames.get(view.settings)) {
+        view.show(frame, false);
+        this.waitingSince = null;
+      }
+    }
+    if (this.leaving?.id === id) this.leaving.done();
+    this.advance(false);
+  }
+
+  /** The reply to a request may have been lost with the connection. */
+  reconnect() {
+    const moves = this.request?.changes?.filter((change) => !isEdit(change)) ?? [];
+    this.changes.unshift(...moves);
+    if (this.request && this.leaving?.id === this.request.id) this.still = this.leaving ?? null;
+    this.request = null;
+    this.advance();
+  }
+
+  // What to ask for next.
+
+  advance(wasKept = true) {
+    const { view } = this;
+    if (!view?.isAlive) return;
+    const frame = this.frames.get(view.settings);
+    if (frame) view.show(frame, wasKept);
+    this.waitingSince = frame ? null : (this.waitingSince ?? performance.now());
+    if (frame || view.state !== "busy") view.say(frame ? "fresh" : "waiting");
+    if (this.request) return;
+    if (!frame) return this.ask({ want: null, changes: this.changes.splice(0) });
+    if (this.width !== this.drawnWidth) return this.ask({ width: (this.drawnWidth = this.width) });
+    if (this.still) return this.askToKeep(this.still);
+    // The rest can wait until the browser has painted this move, which may need every core.
+    clearTimeout(this.timer);
+    const pause = this.touched + PAINTING_MS - performance.now();
+    if (pause > 0) return void (this.timer = setTimeout(() => this.advance(), pause));
+    const want = this.target && !this.isSlow ? this.frames.ahead(this.target, view.settings) : undefined;
+    if (want || this.changes.length) this.ask({ ...(want && { want }), changes: this.changes.splice(0) });
+  }
+
+  /** @param {{ png: ArrayBuffer, done: () => void }} still */
+  askToKeep(still) {
+    this.still = null;
+    this.ask({ changes: this.changes.splice(0) }, [still.png]);
+    this.leaving = { ...still, id: this.request?.id };
+  }
+
+  /** @type {(question: Question, buffers?: ArrayBuffer[]) => void} */
+  ask(question, buffers) {
+    this.request = { ...question, id: `${this.name}:${this.sent++}` };
+    this.send(this.request, buffers);
+  }
+}

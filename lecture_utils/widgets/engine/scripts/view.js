@@ -1,0 +1,206 @@
+// A picture with its caption and controls. It paints the frames that its source hands it.
+
+import { addControl } from "./controls.js";
+import { add, contextOf, newCanvas, write } from "./dom.js";
+import { addDragging, addEditing, addTurning, shareKeyboard, watchHand } from "./gestures.js";
+import { loadImage, paintOperations } from "./painter.js";
+import { drawScene } from "./scene.js";
+import { applies, numberAt } from "./settings.js";
+import { captionSize, snapshot } from "./snapshot.js";
+
+const TURNING = "Drag the 3D picture, or use the arrow keys on it, to rotate it.";
+
+export class View {
+  isAlive = true;
+  /** @type {Frame} */
+  frame = {};
+  /** @type {HTMLImageElement | undefined} the first background, which has a stored picture's size */
+  original;
+  /** @type {number | null} */
+  pending = null;
+
+  /**
+   * @param {Element} parent
+   * @param {Design} design
+   * @param {Settings} settings
+   * @param {Source} source
+   */
+  constructor(parent, design, settings, source) {
+    this.design = design;
+    this.settings = settings;
+    this.source = source;
+    this.root = add(parent, "div", { className: "kl-live mathjax_ignore" });
+    this.picture = add(this.root, "div", { className: "kl-picture" });
+    this.canvas = add(this.picture, "canvas", { className: "kl-plane", role: "img", ariaLabel: design.alt });
+    this.ring = add(this.picture, "div", { className: "kl-ring", hidden: true });
+    this.keys = add(this.picture, "div", { className: "kl-keys", id: `kl-${Math.random()}`, textContent: design.keys });
+    const announced = add(this.picture, "div", { role: "status", ariaLive: "polite", ariaAtomic: "true" });
+    this.caption = add(announced, "div", { className: "kl-caption" });
+    this.spoken = add(announced, "div", { className: "kl-spoken" });
+    this.angles = { azimuth: 0, elevation: 0, ...design.scene };
+    this.scene = design.scene && this.addScene();
+    this.notice = add(this.picture, "div", { className: "kl-notice", role: "status" });
+    this.error = add(this.root, "div", { className: "kl-error", role: "alert" });
+    add(this.root, "div", { className: "kl-note", textContent: design.note });
+    const panel = add(this.root, "div", { className: "kl-controls" });
+    this.showControls = design.controls.map((control) =>
+      addControl(panel, control, (setting) => this.move(control.name, setting), Boolean(source.edited)),
+    );
+    const hints = [source.edited && design.hint, design.scene && TURNING].filter(Boolean);
+    this.hint = add(this.root, "div", { className: "kl-hint", textContent: hints.map((hint) => `${hint} `).join("") });
+    this.data = add(this.hint, "span");
+    this.reset = this.addPoints(panel);
+    if (source.pointed) watchHand(panel.children, design.controls, (control) => source.pointed?.(control));
+    this.listening = new AbortController();
+    shareKeyboard(this.root, this.listening.signal);
+    this.showSettings();
+    this.observer = new ResizeObserver(() => this.resize());
+    this.observer.observe(this.picture);
+  }
+
+  addScene() {
+    const ariaLabel = "The 3D picture. The arrow keys rotate it.";
+    const canvas = add(this.picture, "canvas", { className: "kl-scene", ariaLabel });
+    addTurning(canvas, (across, down) => {
+      this.angles.azimuth -= across;
+      this.angles.elevation = Math.max(-Math.PI / 2, Math.min(Math.PI / 2, this.angles.elevation + down));
+      this.source.turned?.();
+      this.repaint();
+    });
+    return canvas;
+  }
+
+  /** @param {Element} panel */
+  addPoints(panel) {
+    if (!this.design.hint || !this.source.edited) return null;
+    /** @type {(change: Change) => void} */
+    const send = (change) => void (this.isAlive && this.source.edited?.(change));
+    addDragging(this.canvas, send);
+    if (!this.design.keys) return null;
+    this.canvas.setAttribute("aria-describedby", this.keys.id);
+    return addEditing(this.canvas, panel, send);
+  }
+
+  close() {
+    this.isAlive = false;
+    this.listening.abort();
+    this.observer.disconnect();
+  }
+
+  /** @type {(name: string, setting: Setting) => void} */
+  move(name, setting) {
+    this.showSettings({ ...this.settings, [name]: setting });
+    this.source.moved(name, setting);
+  }
+
+  showSettings(settings = this.settings) {
+    const blend = this.blend();
+    this.settings = settings;
+    this.design.controls.forEach((control, i) =>
+      this.showControls[i](settings[control.name], this.isAlive && applies(control, settings)),
+    );
+    if (this.reset) this.reset.disabled = !this.isAlive;
+    if (this.blend() !== blend) this.repaint();
+  }
+
+  get state() {
+    return this.root.dataset.state;
+  }
+
+  /**
+   * "fresh" if the picture is that of the controls. Any other state with a message dims it.
+   * @param {string} state
+   */
+  say(state, message = "") {
+    if (this.state !== state) this.root.dataset.state = state;
+    write(this.notice, message);
+  }
+
+  /** @param {string} address */
+  async setBackground(address) {
+    this.background = await loadImage(address);
+    this.original ??= this.background;
+    this.scaled = this.painted = null;
+    this.repaint();
+  }
+
+  resize() {
+    const width = Math.round(this.picture.getBoundingClientRect().width * devicePixelRatio);
+    if (!width) return; // Hidden, as while JupyterLab changes its theme.
+    if (width !== this.canvas.width) Object.assign(this.canvas, { width, height: Math.floor(width / 2) });
+    if (this.scene) Object.assign(this.scene, { width: 0.58 * width, height: 0.455 * width });
+    this.scaled = this.painted = null;
+    this.source.resized?.(width);
+    this.repaint();
+  }
+
+  /** @type {(frame: Frame, wasKept: boolean) => void} */
+  show(frame, wasKept) {
+    if (frame === this.frame) return;
+    this.frame = frame;
+    this.wasKept = wasKept;
+    this.repaint();
+  }
+
+  repaint() {
+    this.pending ??= requestAnimationFrame(() => {
+      this.pending = null;
+      if (!this.background || !(this.frame.operations || this.frame.error)) return;
+      if (this.painted !== this.frame) this.paintPlane(this.background);
+      if (this.scene) this.paintScene(this.scene);
+      this.writeWords();
+      this.root.dispatchEvent(new CustomEvent("kl-drawn", { bubbles: true, detail: this.wasKept }));
+    });
+  }
+
+  writeWords() {
+    const { spoken = "", error = "", data, chosen } = this.frame;
+    const caption = this.captionText();
+    this.caption.style.fontSize = `${captionSize(caption)}cqw`;
+    write(this.caption, caption);
+    write(this.spoken, spoken);
+    write(this.error, error);
+    write(this.data, data ?? this.data.textContent ?? "");
+    this.ring.hidden = !chosen;
+    if (chosen) Object.assign(this.ring.style, { left: `${100 * chosen[0]}%`, bottom: `${100 * chosen[1]}%` });
+  }
+
+  blend() {
+    const slider = this.design.controls.find(({ name }) => name === this.design.scene?.blend);
+    return slider ? numberAt(slider, this.settings[slider.name]) : 1;
+  }
+
+  captionText() {
+    const { scene } = this.design;
+    if (!scene || this.blend() === 1) return this.frame.caption ?? "";
+    return this.blend() === 0 ? scene.unraised : scene.partway;
+  }
+
+  /** @param {HTMLImageElement} background */
+  paintPlane(background) {
+    const { width, height } = this.canvas;
+    if (!this.scaled) {
+      this.scaled = newCanvas(width, height);
+      const copy = contextOf(this.scaled, false);
+      copy.imageSmoothingQuality = "high";
+      copy.drawImage(background, 0, 0, width, height);
+    }
+    const context = contextOf(this.canvas, false);
+    context.drawImage(this.scaled, 0, 0);
+    paintOperations(context, this.frame.operations ?? [], width, height);
+    this.painted = this.frame;
+  }
+
+  /** @param {HTMLCanvasElement} canvas */
+  paintScene(canvas) {
+    const { scene } = this.design;
+    contextOf(canvas).clearRect(0, 0, canvas.width, canvas.height);
+    if (scene && this.frame.moving) drawScene(canvas, scene, this.frame.moving, this.blend(), this.angles);
+  }
+
+  /** The picture as a PNG, or null while it is not that of the controls. */
+  snapshot() {
+    if (this.state !== "fresh" || this.frame.error || !this.original) return null;
+    return snapshot(this.original, this.frame, this.captionText(), (canvas) => this.paintScene(canvas));
+  }
+}
