@@ -2,9 +2,7 @@
 
 import argparse
 import difflib
-import errno
 import io
-import socket
 import sys
 from pathlib import Path
 
@@ -25,6 +23,12 @@ COMMANDS = {
     "handouts": "print the notebooks to PDF files in DIR",
     "homework": "lay out the problem sets in DIR as an nbgrader course, never overwriting",
 }
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) < 2**16):
+        raise argparse.ArgumentTypeError(f"{text} is no port; give a number from 1 to 65535")
+    return int(text)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -59,8 +63,8 @@ def _parser() -> argparse.ArgumentParser:
             default=SHIPPED,
             help="use your own copies of the notebooks",
         )
-    for name, port in [("open", None), ("present", 8866)]:
-        command[name].add_argument("--port", type=int, default=port, help="listen on this port")
+    for name in ("open", "present"):
+        command[name].add_argument("--port", type=_port, help="default: the first that is free")
         command[name].add_argument(
             "--no-browser", action="store_true", help="only print the address"
         )
@@ -83,17 +87,7 @@ def _with_command(arguments: list[str]) -> list[str]:
     return ["open", *arguments]
 
 
-def _require_free(port: int) -> None:
-    try:
-        socket.create_server(("127.0.0.1", port)).close()
-    except (OSError, OverflowError) as error:
-        cause = "it is in use" if getattr(error, "errno", None) == errno.EADDRINUSE else error
-        raise CourseError(f"Cannot use port {port}: {cause}. Choose another with --port.") from None
-
-
 def _run(options: argparse.Namespace) -> None:
-    if getattr(options, "port", None) is not None:
-        _require_free(options.port)
     if hasattr(options, "source") and (copies := duplicates(options.source)):
         print(f"Passed over, as copies: {', '.join(path.name for path in copies)}.", flush=True)
     if options.command in ("open", "copy"):

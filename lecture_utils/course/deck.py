@@ -66,7 +66,7 @@ def _lasting_token() -> str:
     return path.read_text(encoding="utf-8")
 
 
-def present(folder: Path, number: str | None, port: int, browser: bool) -> None:
+def present(folder: Path, number: str | None, port: int | None, browser: bool) -> None:
     """Rehearse the deck once, so that a failing cell shows up here, then serve it."""
     from voila.app import Voila  # Late: it is slow to import.
 
@@ -83,23 +83,30 @@ def present(folder: Path, number: str | None, port: int, browser: bool) -> None:
             cell.metadata.tags = [*tags_of(cell), "raises-exception"]
         return deck
 
-    Voila._init_asyncio_patch(None)  # On Windows, the rehearsal needs this event loop as well.
-    rehearsal = current_deck()
-    # A kernel that is stopped as soon as it has started may print an error.
-    if any(cell.cell_type == "code" and cell.source.strip() for cell in rehearsal.cells):
-        print("Checking that every cell runs.", flush=True)
-        execute(rehearsal, folder, [cell.metadata.deck["place"] for cell in rehearsal.cells])
-
     class Deck(Voila):
-        def launch_browser(self) -> None:  # Voila's own would leave out the token.
+        def launch_browser(self) -> None:
+            """Voila calls this once it has its port. Its own would leave out the token."""
+            # A kernel that is stopped as soon as it has started may print an error.
+            if any(cell.cell_type == "code" and cell.source.strip() for cell in rehearsal.cells):
+                print("Checking that every cell runs.", flush=True)
+                places = [cell.metadata.deck["place"] for cell in rehearsal.cells]
+                execute(rehearsal, folder, places)
             url = f"http://127.0.0.1:{self.port}/?token={self.identity_provider.token}"
             print(f"The slides are at {url}\nPress Ctrl+C here to stop.", flush=True)
             if browser:
                 webbrowser.open(url)
             PeriodicCallback(lambda: None, 500).start()  # Windows heeds Ctrl+C only on waking.
 
-    config = Config()
-    config.Voila.update(ip="127.0.0.1", port=port, port_retries=0, token=_lasting_token())
+        def exit(self, exit_status: int | str | None = 0) -> None:
+            """Voila calls this when it has found no port."""
+            raise CourseError(
+                f"Cannot use port {self.port}: it is in use or barred. Choose another with --port."
+            )
+
+    rehearsal, config = current_deck(), Config()
+    config.Voila.update(ip="127.0.0.1", token=_lasting_token())
+    if port is not None:
+        config.Voila.update(port=port, port_retries=0)
     config.Voila.update(open_browser=True, log_level="ERROR", root_dir=str(folder.resolve()))
     config.VoilaConfiguration.update(
         prelaunch_hook=on_each_load,
@@ -112,7 +119,7 @@ def present(folder: Path, number: str | None, port: int, browser: bool) -> None:
     config.MappingKernelManager.update(cull_idle_timeout=1800)  # For a browser that crashed.
     config.KernelManager.client_factory = WakefulClient
     config.KernelSpecManager.kernel_dirs = []
-    server = Deck.instance(config=config)
+    server = Deck(config=config)
     server.initialize([str(_chosen(folder, number)[0].resolve())])
     server.template_paths = [str(TEMPLATES / "deck"), str(TEMPLATES), *server.template_paths]
     server.static_paths += [str(TEMPLATES / "deck"), str(TEMPLATES), str(mathjax_script().parent)]

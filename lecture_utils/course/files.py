@@ -6,6 +6,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 import nbformat
+from boltons.fileutils import atomic_save
 from nbformat import NotebookNode
 
 from . import CourseError
@@ -48,24 +49,11 @@ def read_notebook(path: Path) -> NotebookNode:
         notebook = nbformat.reads(
             path.read_text(encoding="utf-8-sig"), 4, capture_validation_error={}
         )
+        nbformat.validate(notebook, relax_add_props=True)
     except (ValueError, TypeError, AttributeError, KeyError, nbformat.ValidationError) as error:
-        raise CourseError(f"{path} is not a readable notebook: {error}") from error
-    for number, cell in enumerate(notebook.cells, 1):
-        if not _is_well_formed(cell):
-            raise CourseError(f"{path} is not a readable notebook: cell {number} is malformed.")
+        cause = getattr(error, "message", error)
+        raise CourseError(f"{path} is not a readable notebook: {cause!s:.200}") from error
     return notebook
-
-
-def _is_well_formed(cell: NotebookNode) -> bool:
-    """Whether it has the parts that we read. The format's schema also refuses harmless extras."""
-    kinds: dict[str, type] = {"cell_type": str, "source": str, "metadata": dict}
-    kinds |= {"outputs": list} if cell.get("cell_type") == "code" else {}
-    return (
-        all(isinstance(cell.get(name), kind) for name, kind in kinds.items())
-        and isinstance(cell.metadata.get("tags", []), list)
-        and isinstance(cell.metadata.get("slideshow", {}), dict)
-        and all("output_type" in output for output in cell.get("outputs", []))
-    )
 
 
 def tags_of(cell: NotebookNode) -> list[str]:
@@ -87,9 +75,5 @@ def write_notebook(path: Path, notebook: NotebookNode) -> None:
 
 def write_whole(path: Path, content: bytes) -> None:
     """Write a file so that an interruption leaves either the old content or the new."""
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with atomic_save(str(path), part_file=f".{uuid.uuid4().hex}.partial") as file:
+        file.write(content)

@@ -11,23 +11,22 @@ from .files import lessons
 from .pages import build_site
 from .publishing import Destination
 
-ON_PATH = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge", "microsoft-edge")
-ON_MACOS = ("Google Chrome", "Chromium", "Microsoft Edge")
-ON_WINDOWS = ("Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe")
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--no-first-run"]
 PATIENCE_SECONDS = 120
 
 
 def build_handouts(source: Path, target: Path, solutions: bool, browser: str | None) -> list[Path]:
     """Print each lesson to a PDF with Chromium, Chrome or Edge; return the files."""
-    program = next(filter(None, map(shutil.which, [browser] if browser else _usual_places())), None)
+    from choreographer.browsers import Chromium  # Late: only this command needs it.
+
+    program = shutil.which(browser) if browser else Chromium.find_browser(skip_local=True)
     if program is None:
         raise CourseError(
             f"Handouts need {browser or 'Chromium, Chrome or Edge'}, which was not found. "
             "Install one, or give its place with --browser."
         )
     names = [f"{path.stem}{'_solutions' * solutions}.pdf" for path in lessons(source)]
-    destination = Destination(target, _is_from_the_first_release)
+    destination = Destination(target)
     destination.require_free(names)
     target.mkdir(parents=True, exist_ok=True)
     # Inside the target, since a browser installed as a snap cannot see the system's /tmp.
@@ -36,25 +35,6 @@ def build_handouts(source: Path, target: Path, solutions: bool, browser: str | N
         printed = [_print_to_pdf(program, page) for page in pages]
     destination.publish(dict(zip(names, printed, strict=True)))
     return [target / name for name in names]
-
-
-def _usual_places() -> list[str]:
-    """macOS and Windows do not put a browser on PATH."""
-    roots = [Path("/Applications"), Path.home() / "Applications"]
-    places = [root / f"{name}.app/Contents/MacOS/{name}" for root in roots for name in ON_MACOS]
-    for variable in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"):
-        if root := os.environ.get(variable):
-            places += [Path(root) / program for program in ON_WINDOWS]
-    return [*ON_PATH, *map(str, places)]
-
-
-def _is_from_the_first_release(path: Path) -> bool:
-    """As the browser printed it: a program that annotates a PDF appends to it, or signs it anew."""
-    content = path.read_bytes()
-    title = "Kernel Lab".encode("utf-16-be").hex().upper().encode()
-    return (
-        not content or b"Skia/PDF" in content and title in content and content.count(b"%%EOF") == 1
-    )
 
 
 def _print_to_pdf(program: str, page: Path) -> bytes:

@@ -19,7 +19,7 @@ def open_lab(folder: Path, port: int | None, browser: bool) -> None:
         f"--ServerApp.root_dir={folder.resolve()}",
         # A browser installed as a snap cannot read the file that Jupyter would redirect through.
         "--ServerApp.use_redirect_file=False",
-        "--ContentsManager.pre_save_hook=lecture_utils.course.saving.pre_save_hook",
+        "--ContentsManager.pre_save_hook=lecture_utils.course.stills.pre_save_hook",
         f"--LabApp.default_url=/lab/tree/{quote(lessons(folder)[0].name)}",
         "--LabApp.news_url=None",
         f"--LabApp.app_settings_dir={TEMPLATES / 'lab_settings'}",  # No question about news.

@@ -8,7 +8,7 @@ from typing import Any
 from nbformat import NotebookNode, from_dict, v4
 
 from .running import rerun
-from .saving import WIDGET_VIEW
+from .stills import WIDGET_VIEW
 
 WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
 # All that a saved notebook keeps of a box of widgets, or of an area for their output.
@@ -16,14 +16,14 @@ STORED_AS = re.compile(r"\w+\(children=\(|Output\(")
 NOTE = "*The controls of this widget work only in the notebook and on live slides.*"
 
 
-def freeze_other_widgets(notebook: NotebookNode, path: Path) -> None:
+async def freeze_other_widgets(notebook: NotebookNode, path: Path) -> None:
     """Replace each one, in place, by the values that it opens with and what it then shows."""
     cells = notebook.cells
     holders = [i for i, cell in enumerate(cells) if any(map(_is_other, cell.get("outputs", [])))]
     if not holders:
         return
     code = [i for i, cell in enumerate(cells[: holders[-1] + 1]) if cell.cell_type == "code"]
-    run = rerun(notebook, code, path)
+    run = await rerun(notebook, code, path)
     models = run.metadata.get("widgets", {}).get(WIDGET_STATE, {}).get("state", {})
     for i in holders:
         fresh = run.cells[i].outputs

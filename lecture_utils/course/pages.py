@@ -3,13 +3,12 @@
 import functools
 import json
 import re
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode, v4, writes
 
-from . import CourseError, first_site
+from . import CourseError
 from .deck import assemble
 from .files import (
     FORMULAS,
@@ -26,6 +25,7 @@ from .other_widgets import freeze_other_widgets
 from .prose import filters
 from .publishing import Destination, Files
 from .recordings import mark_outputs, record
+from .running import for_each
 
 
 def build_site(
@@ -35,8 +35,7 @@ def build_site(
     notebooks = {path: read_notebook(path) for path in lessons(source)}
     if target.resolve() == source.resolve():
         raise CourseError(f"{target} holds the notebooks themselves; name another folder.")
-    earlier = first_site.files_in(target)
-    destination = Destination(target, lambda path: path.relative_to(target).as_posix() in earlier)
+    destination = Destination(target)
     destination.require_free(["index.html", *(f"downloads/{path.name}" for path in notebooks)])
     for notebook in notebooks.values() if not (paper and solutions) else []:
         _remove_the_instructors_own(notebook)
@@ -44,8 +43,7 @@ def build_site(
     files = {f"assets/{asset.name}": asset.read_bytes() for asset in assets}
     # A folder of its own, so that a download can never land on someone's working copy.
     files |= {f"downloads/{path.name}": writes(nb).encode() for path, nb in notebooks.items()}
-    for path, notebook in notebooks.items():
-        freeze_other_widgets(notebook, path)
+    for_each(lambda path: freeze_other_widgets(notebooks[path], path), notebooks)
     pages = {path.stem: notebook for path, notebook in notebooks.items()}
     has_lecture = False
     if not paper:
@@ -69,7 +67,7 @@ def build_site(
             "site/page.html.j2", notebook, contents=contents, here=here, is_lesson=is_lesson
         )
     files["index.html"] = files[f"{contents[0]['stem']}.html"]
-    destination.publish(files, stale=earlier)
+    destination.publish(files, prune=True)
     return [target / f"{path.stem}.html" for path in notebooks]
 
 
@@ -102,8 +100,7 @@ def _recordings(notebooks: dict[Path, NotebookNode]) -> Files:
     """A script for each widget, and the one that plays them. Marks their outputs to match."""
     print("Recording the widgets, which takes a minute or two.", flush=True)
     files = {}
-    with ThreadPoolExecutor(2) as pool:  # Each has a kernel of its own.
-        recorded = list(pool.map(record, notebooks.values(), notebooks))
+    recorded = for_each(lambda path: record(notebooks[path], path), notebooks)
     for (path, notebook), by_cell in zip(notebooks.items(), recorded, strict=True):
         for position, recordings in by_cell.items():
             stem = re.sub(r"\W", "_", path.stem, flags=re.ASCII)
@@ -111,7 +108,7 @@ def _recordings(notebooks: dict[Path, NotebookNode]) -> Files:
             mark_outputs(notebook.cells[position], names)
             for name, recording in zip(names, recordings, strict=True):
                 files[name] = f"klRecorded({json.dumps(recording['packed'])});".encode()
-                files["assets/live.js"] = f"(() => {{\n{recording['script']}}})();".encode()
+                files["assets/live.js"] = recording["script"].encode()
                 files["assets/live.css"] = recording["style"].encode()
     return files
 

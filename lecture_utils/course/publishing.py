@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
 from . import CourseError
@@ -14,13 +13,10 @@ Files = dict[str, bytes]
 
 
 class Destination:
-    """A folder, with the record of each file that we wrote there and of what it then held.
+    """A folder, with the record of each file that we wrote there and of what it then held."""
 
-    The first release kept no record, so `is_ours` recognises its files by their content.
-    """
-
-    def __init__(self, folder: Path, is_ours: Callable[[Path], bool]) -> None:
-        self._folder, self._is_ours = folder, is_ours
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
         try:
             self._written = dict(json.loads((folder / RECORD).read_bytes()))
         except (OSError, ValueError, TypeError):
@@ -37,22 +33,20 @@ class Destination:
             return False
         if not path.is_file():
             return not path.exists()
-        if name in self._written:
-            return _digest(path.read_bytes()) in self._written[name]
-        return self._is_ours(path)
+        return _digest(path.read_bytes()) in self._written.get(name, [])
 
     def require_free(self, names: list[str]) -> None:
         if taken := [name for name in names if not self._may_replace(name)]:
             others = f" So are {len(taken) - 1} more." if taken[1:] else ""
             raise CourseError(
-                f"Nothing was written: {self._folder / taken[0]} is your own, edited, or behind a "
-                f"link.{others} Move it away, or name another folder."
+                f"Nothing was written: {self._folder / taken[0]} is not on record as ours, was "
+                f"edited, or is behind a link.{others} Move it away, or name another folder."
             )
 
-    def publish(self, files: Files, stale: list[str] | None = None) -> None:
-        """Write all the files or none. If `stale` is given, remove ours that are no longer made."""
+    def publish(self, files: Files, prune: bool = False) -> None:
+        """Check all the files, then write each in turn. `prune` removes our other files."""
         self.require_free(list(files))
-        unwanted = [] if stale is None else [*self._written, *stale]
+        unwanted = list(self._written) if prune else []
         unwanted = [name for name in unwanted if name not in files and self._may_replace(name)]
         new = {name: [_digest(content)] for name, content in files.items()}
         # Until the last file is written, both contents are ours: an interruption costs nothing.

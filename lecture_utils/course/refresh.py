@@ -12,7 +12,7 @@ from nbformat import from_dict
 from . import CourseError
 from .files import SHIPPED, lessons, read_notebook, write_notebook
 from .running import cell_places, execute
-from .saving import keep_stills
+from .stills import WIDGET_VIEW, keep_stills
 
 PORTABLE_METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -29,6 +29,9 @@ def refresh(path: Path) -> None:
         if cell.cell_type == "code":
             cell.metadata.pop("execution", None)
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+            for output in cell.outputs:
+                output.get("data", {}).pop(WIDGET_VIEW, None)
+    notebook.metadata.pop("widgets", None)
     notebook.metadata.update(from_dict(PORTABLE_METADATA))
     write_notebook(path, notebook)
 

@@ -1,5 +1,48 @@
-"""The name under which JupyterHub configurations know the hook of `saving.py`."""
+"""What a saved notebook keeps of outputs that die with their kernel.
 
-from .saving import pre_save_hook
+Installing the lab makes this an extension of every Jupyter server in that environment.
+"""
 
-__all__ = ["pre_save_hook"]
+import base64
+from pathlib import Path
+from typing import Any
+
+from jupyter_core.paths import jupyter_runtime_dir
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def is_live(output: dict[str, Any]) -> bool:
+    return "kernel-lab" in output.get("metadata", {})
+
+
+def keep_stills(notebook: dict[str, Any]) -> None:
+    """Turn each live figure into its picture, in place. Other widgets are not ours to drop."""
+    for cell in notebook.get("cells", []):
+        if "outputs" in cell:  # Our progress bar ends as an empty output.
+            cell["outputs"] = [output for output in cell["outputs"] if output.get("data") != {}]
+        for output in filter(is_live, cell.get("outputs", [])):
+            view = output["data"].pop(WIDGET_VIEW, None)
+            if view and (png := _on_screen(view)):
+                output["data"]["image/png"] = base64.b64encode(png).decode()
+
+
+def _on_screen(view: dict[str, Any]) -> bytes | None:
+    """The picture that a live figure leaves here once it has been moved."""
+    name = str(view.get("model_id"))
+    path = Path(jupyter_runtime_dir()) / "kernel-lab-stills" / f"{name}.png"
+    return path.read_bytes() if name.isalnum() and path.is_file() else None
+
+
+def pre_save_hook(model: dict[str, Any], **_: Any) -> None:
+    """A `ContentsManager.pre_save_hook`: a saved notebook reopens with its pictures."""
+    if model.get("type") == "notebook":
+        keep_stills(model["content"])
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
+
+
+def _load_jupyter_server_extension(server: Any) -> None:
+    server.contents_manager.register_pre_save_hook(pre_save_hook)

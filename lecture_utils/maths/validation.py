@@ -3,10 +3,10 @@
 import math
 import numbers
 import re
-from decimal import Decimal
 from typing import Any
 
 import numpy as np
+from humanize import naturalsize
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse
 
@@ -174,11 +174,8 @@ def format_bytes(count: int) -> str:
     >>> format_bytes(8 * 300_000**2)
     '720 GB'
     """
-    rounded = Decimal(f"{Decimal(count):.3g}")
-    for power, unit in enumerate(["bytes", "kB", "MB", "GB", "TB", "PB", "EB"]):
-        if rounded < 1000 ** (power + 1):
-            return f"{float(rounded) / 1000**power:g} {unit}"
-    return f"{rounded:.1e} bytes"
+    largest = 10**30  # Units end there, and a count of features can outgrow a float.
+    return "over " * (count > largest) + naturalsize(min(count, largest), format="%.3g")
 
 
 def _as_array(values: Any, name: str) -> NDArray[Any]:

@@ -1,5 +1,6 @@
 """Check the steps of a proof with SymPy, and show each with its evidence."""
 
+from .errors import ProofError
 from .proof import Proof
 from .terms import (
     diag,
@@ -16,6 +17,7 @@ from .terms import (
 
 __all__ = [
     "Proof",
+    "ProofError",
     "diag",
     "fraction",
     "hadamard",

@@ -32,7 +32,6 @@ class Verdict:
     verdict: Literal["proved", "refuted", "undecided"]
     reason: str
     witness: dict[Any, Any] | None = None
-    any_size: bool = False
     _provided: tuple[Statement, ...] = ()
 
     def __bool__(self) -> bool:
@@ -139,7 +138,7 @@ def _proof(
     has_matrices = bool(whole.atoms(sp.MatrixExpr))
     scope = "any size" if sizes else "this size" if has_matrices else "all values"
     wherever = "".join(f", wherever {condition}" for condition in provided)
-    proved = Verdict("proved", f"for {scope}{wherever}", None, bool(sizes), tuple(provided))
+    proved = Verdict("proved", f"for {scope}{wherever}", None, tuple(provided))
     try:
         if knowledge.shows(goal):
             return proved

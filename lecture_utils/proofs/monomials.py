@@ -4,16 +4,10 @@ from typing import Any
 
 import sympy as sp
 
-from ..maths.features import feature_count
-
-MOST_FEATURES = 2000
-
 
 def symbolic_features(point: list[Any], degree: int, c: Any = 0) -> list[Any]:
     """φ(point) for (⟨u, v⟩ + c)^degree: each monomial times the root of its multinomial."""
     coordinates = [*point, sp.sqrt(c)] if c else list(point)
-    if feature_count(len(coordinates), degree) > MOST_FEATURES:
-        raise ValueError(f"degree {degree} gives over {MOST_FEATURES} symbolic features; lower it.")
     weights = sp.multinomial_coefficients(len(coordinates), degree)
     return [
         sp.sqrt(weight) * sp.prod(x**a for x, a in zip(coordinates, powers, strict=True))

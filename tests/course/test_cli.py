@@ -56,22 +56,24 @@ def test_a_file_is_no_folder(capsys, tmp_path):
 
 
 @pytest.mark.parametrize("command", ["open", "present"])
-def test_a_busy_port_is_named(capsys, command):
+def test_a_busy_port_is_named(command):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = str(listener.getsockname()[1])
-        message = refusal(capsys, command, "--port", port)
-    assert f"port {port}" in message and "in use" in message and "--port" in message
+        program = [sys.executable, "-m", "lecture_utils", command, "--no-browser", "--port", port]
+        done = subprocess.run(program, capture_output=True, text=True, timeout=90)
+    assert done.returncode == 1 and f"port {port}" in done.stderr and "in use" in done.stderr
+    assert "Traceback" not in done.stderr and "Checking" not in done.stdout
 
 
-def test_an_unknown_notebook_lists_the_known(capsys, free_port):
-    assert "no notebook 42" in (message := refusal(capsys, "present", "42", "--port", free_port))
+def test_an_unknown_notebook_lists_the_known(capsys):
+    assert "no notebook 42" in (message := refusal(capsys, "present", "42"))
     assert "00, 01, 02" in message
 
 
-def test_a_failing_cell_is_named_before_anything_is_served(capsys, tmp_path, free_port):
+def test_a_failing_cell_is_named_before_anything_is_served(capsys, tmp_path):
     cell = v4.new_code_cell("1 / 0", metadata={"slideshow": {"slide_type": "slide"}})
     write_notebook(tmp_path / "04_mine.ipynb", v4.new_notebook(cells=[v4.new_code_cell(), cell]))
-    message = refusal(capsys, "present", "4", "--from", ".", "--port", free_port)
+    message = refusal(capsys, "present", "4", "--from", ".")
     assert "04_mine.ipynb, cell 2" in message and "ZeroDivisionError" in message
 
 
@@ -84,10 +86,10 @@ sys.exit(main(sys.argv[1:]))
 """
 
 
-def test_idle_slides_stop_at_a_ctrl_c_that_wakes_nothing_as_on_windows(tmp_path, free_port):
+def test_idle_slides_stop_at_a_ctrl_c_that_wakes_nothing_as_on_windows(tmp_path):
     cell = v4.new_markdown_cell("# Mine", metadata={"slideshow": {"slide_type": "slide"}})
     write_notebook(tmp_path / "04_mine.ipynb", v4.new_notebook(cells=[cell]))
-    command = [sys.executable, "-c", CTRL_C, "present", "4", "--from", ".", "--port", free_port]
+    command = [sys.executable, "-c", CTRL_C, "present", "4", "--from", "."]
     done = subprocess.run(command, capture_output=True, text=True, timeout=90)
     assert (done.returncode, done.stderr) == (0, "") and "Press Ctrl+C" in done.stdout
     assert "Checking" not in done.stdout  # These slides have no code to rehearse.

@@ -1,7 +1,8 @@
 import json
-from pathlib import Path
+from contextlib import contextmanager
 
 import pytest
+from boltons.fileutils import atomic_save
 from nbformat import v4
 from nbformat.sign import NotebookNotary
 
@@ -128,16 +129,16 @@ def test_a_record_from_the_future_is_refused(release):
 def test_an_interrupted_copy_leaves_whole_files_and_resumes(release, monkeypatch):
     folder = release(1).folder
     before = {path.name: path.read_bytes() for path in folder.iterdir()}
-    write_bytes = Path.write_bytes
 
-    def interrupted(path, content):
-        if path.parent != folder:
-            return write_bytes(path, content)
-        write_bytes(path, content[:20])
-        raise KeyboardInterrupt
+    @contextmanager
+    def interrupted(*arguments, **options):
+        with atomic_save(*arguments, **options) as file:
+            yield file
+            file.truncate(20)
+            raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Path, "write_bytes", interrupted)
+        patch.setattr("lecture_utils.course.files.atomic_save", interrupted)
         release(2)
     assert {path.name: path.read_bytes() for path in folder.iterdir()} == before
     assert release(2).updated == [FIRST, SECOND]

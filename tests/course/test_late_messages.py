@@ -25,12 +25,12 @@ sys.exit(main(sys.argv[1:]))
 """
 
 
-def test_the_slides_are_rehearsed_and_load_all_the_same(tmp_path, free_port):
+def test_the_slides_are_rehearsed_and_load_all_the_same(tmp_path):
     source = "import ipywidgets\n_ = ipywidgets.interact(lambda x: print(2 * x), x=(0, 10))"
     slide = {"slideshow": {"slide_type": "slide"}}
     cells = [v4.new_code_cell(source, metadata=slide) for _ in range(2)]
     write_notebook(tmp_path / "04_mine.ipynb", v4.new_notebook(cells=cells))
-    arguments = ["present", "4", "--from", ".", "--port", free_port]
+    arguments = ["present", "4", "--from", "."]
     command = [sys.executable, "-c", PRESENT_SLOWLY, *arguments]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
     assert "2 widgets" in done.stdout, done.stderr

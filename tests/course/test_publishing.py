@@ -1,18 +1,16 @@
 """The site and the handouts replace only what we wrote, and show students nothing more."""
 
 import json
-import shutil
 import sys
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 from nbformat import v4
 
-from lecture_utils.course import CourseError, first_site, handouts
+from lecture_utils.course import CourseError, handouts
 from lecture_utils.course.cli import main
 from lecture_utils.course.deck import assemble
-from lecture_utils.course.files import mathjax_script, read_notebook, write_notebook
+from lecture_utils.course.files import read_notebook, write_notebook
 from lecture_utils.course.pages import build_site
 
 BROWSER = "#!/bin/sh\nfor a; do case $a in --print-to-pdf=*) pdf=${a#*=};; esac; done\n"
@@ -89,37 +87,15 @@ def test_our_stale_pages_go_and_other_files_stay(source, tmp_path):
     assert (source / "01_first.ipynb").exists()
 
 
-@pytest.fixture
-def released_site(tmp_path):
-    """What the first release's `site` wrote for two small notebooks. MathJax is put back in."""
-    site = shutil.copytree(Path(__file__).with_name("released_site"), tmp_path / "site")
-    shutil.copy(mathjax_script().with_name("tex-svg.js"), site / "assets")
-    return site
-
-
-def test_a_site_of_the_first_release_is_built_over(source, released_site):
-    (source / "02_second.ipynb").unlink()
-    build_site(source, released_site)
-    assert first_site.NOTICE not in (released_site / "index.html").read_text(encoding="utf-8")
-    assert not [*released_site.rglob("02_second*"), *released_site.rglob("tex-svg.js")]
-
-
-@pytest.mark.parametrize(
-    ("name", "old", "new"),
-    [
-        ("downloads/01_first.ipynb", "x = 1", "x = 3"),
-        ("downloads/01_first.ipynb", "stress", "my remark"),
-        ("assets/site.css", "main", "article"),
-        ("index.html", "Kernel Lab", "My course"),
-    ],
-)
-def test_work_in_a_site_of_the_first_release_is_kept(source, released_site, name, old, new):
-    path = released_site / name
-    path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
-    before = contents(released_site)
-    with pytest.raises(CourseError, match=f"Nothing was written.*{path.name}"):
-        build_site(source, released_site)
-    assert contents(released_site) == before
+@pytest.mark.parametrize("record", [None, b"", b"[1]"])
+def test_without_its_record_a_site_is_someone_elses(source, tmp_path, record):
+    site = build_site(source, tmp_path / "site")[0].parent
+    path = site / ".kernel-lab-published.json"
+    path.unlink() if record is None else path.write_bytes(record)
+    before = contents(site)
+    with pytest.raises(CourseError, match="Nothing was written.*not on record as ours"):
+        build_site(source, site)
+    assert contents(site) == before
 
 
 INTERACT = """
@@ -210,10 +186,3 @@ def test_a_failing_browser_changes_no_handout(source, tmp_path, monkeypatch, scr
     with pytest.raises(CourseError, match=message):
         handouts.build_handouts(source, target, False, str(browser))
     assert contents(target) == before and len(before) == 3
-
-
-def test_a_browser_is_sought_where_macos_and_windows_keep_it(monkeypatch, tmp_path):
-    monkeypatch.setenv("PROGRAMFILES(X86)", str(tmp_path))
-    places = [place.replace("\\", "/") for place in handouts._usual_places()]
-    assert "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" in places
-    assert (tmp_path / "Microsoft/Edge/Application/msedge.exe").as_posix() in places

@@ -6,6 +6,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from lecture_utils.course.files import read_notebook
 from lecture_utils.course.refresh import main
+from lecture_utils.course.stills import WIDGET_VIEW, pre_save_hook
 
 WIDGET = """
 import ipywidgets
@@ -72,7 +73,11 @@ def test_in_a_terminal_the_bar_is_drawn_on_stderr():
     assert " rows" in done.stderr and done.stdout == "before\nafter\n"
 
 
-def test_the_hook_keeps_the_name_that_hub_configurations_use():
-    from lecture_utils.course import saving, stills
-
-    assert stills.pre_save_hook is saving.pre_save_hook
+def test_saving_touches_only_our_own_widgets():
+    view = {WIDGET_VIEW: {"model_id": "a1"}}
+    ours = {"data": view | {"image/png": "AAAA"}, "metadata": {"kernel-lab": {"live": True}}}
+    theirs, state = {"data": view | {"image/png": "BBBB"}, "metadata": {}}, {"widgets": {"a": 1}}
+    notebook = {"metadata": state, "cells": [{"outputs": [ours, theirs]}, {"source": ""}]}
+    pre_save_hook(model={"type": "notebook", "content": notebook}, path="any.ipynb")
+    assert ours["data"] == {"image/png": "AAAA"} and WIDGET_VIEW in theirs["data"]
+    assert notebook["metadata"] == {"widgets": {"a": 1}}

@@ -106,7 +106,7 @@ def test_doubtful_identities_are_not_proved(lhs, rhs, hypotheses):
 )
 def test_true_identities_are_proved_with_their_scope(lhs, rhs, hypotheses, any_size):
     result = check_identity(lhs, rhs, hypotheses)
-    assert (result.verdict, result.any_size) == ("proved", any_size)
+    assert (result.verdict, "for any size" in result.reason) == ("proved", any_size)
 
 
 def test_text_is_not_evaluated():
