@@ -1,4 +1,4 @@
-.PHONY: lab present site handouts install test test-install test-homework test-browser lint notebooks bench pins
+.PHONY: lab present site handouts install test test-slow test-scripts test-install test-homework test-browser lint notebooks bench pins
 
 # Work in the conda environment of environment.yml if it is active, and otherwise in .venv.
 ifeq ($(notdir $(CONDA_DEFAULT_ENV)),kernel-lab)
@@ -25,6 +25,12 @@ install: $(VENV)/.kernel-lab-test
 test: install
 	$(PYTEST) --nbval --dist loadscope --no-loadscope-reorder
 
+test-slow: install
+	$(PYTEST) tests/slow --dist worksteal
+
+test-scripts:
+	npm test
+
 test-install: install
 	$(PYTEST) tests/install --dist worksteal
 
@@ -32,12 +38,13 @@ test-homework: $(VENV)/.kernel-lab-dev
 	$(PYTEST) tests/homework --dist loadgroup
 
 test-browser: $(VENV)/.kernel-lab-dev
-	$(PYTEST) tests/browser --dist loadfile
+	$(PYTEST) tests/browser --dist loadgroup
 
-lint: $(VENV)/.kernel-lab-dev
+lint: $(VENV)/.kernel-lab-dev node_modules/.package-lock.json
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
+	npm run lint
 
 notebooks: install
 	$(RUN) lecture_utils.course.refresh $(ARGS)
@@ -48,6 +55,9 @@ bench: $(VENV)/.kernel-lab-dev
 pins: install
 	$(RUN) uv pip compile --quiet --universal --no-header --no-annotate --upgrade --all-extras \
 		--python-version 3.11 pyproject.toml --output-file constraints.txt
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci
 
 $(VENV)/bin/pip:
 	@for python in $(PYTHON); do \

@@ -4,18 +4,14 @@ import argparse
 import os
 import platform
 
-from . import browser, kernel_side, scale, solvers, whole_notebooks
+from . import browser, memory, scale, solvers
 
 TABLES = {
     "browser": browser.steps,
-    "kernel": kernel_side.steps,
-    "widgets": kernel_side.others,
     "svm": solvers.svm,
     "large-svm": solvers.large_svm,
     "threads": solvers.threads,
-    "run-all": whole_notebooks.run_all,
-    "memory": whole_notebooks.memory,
-    "page-memory": browser.page_memory,
+    "memory": memory.long_sitting,
     "nystrom": scale.nystrom,
     "tuning": solvers.tuning,
 }

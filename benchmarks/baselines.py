@@ -1,6 +1,5 @@
 """Our pictures as a course would usually draw them: scikit-learn and a new figure on each move."""
 
-import io
 from collections.abc import Callable
 from typing import Any
 
@@ -38,15 +37,6 @@ def twin(slider: Any) -> Any:
     """A second slider with the same range, for the baseline."""
     names = ("value", "min", "max", "step", "description")
     return type(slider)(**{name: getattr(slider, name) for name in names})
-
-
-def png(draw: Callable[..., None], value: Any) -> bytes:
-    """The kernel's share of one move under `interact`."""
-    draw(value)
-    file = io.BytesIO()
-    plt.savefig(file, format="png")
-    plt.close()
-    return file.getvalue()
 
 
 def svm_sigma(sigma: float) -> None:

@@ -60,11 +60,13 @@ def _misses(page: Page) -> Iterator[Row]:
     )
     readout, jumps, drags = driver.control(ours, "sigma", ".kl-readout"), [], []
     for sigma in np.geomspace(0.31, 2.9, 15):
-        readout.fill(f"{sigma:.4f}")
+        driver.type_into(readout, f"{sigma:.4f}")
+        page.mouse.move(0, 0)
         _settle(page, 300)
         page.keyboard.press("Enter")
         jumps.append(_latency(page))
-    readout.blur()
+        assert float(readout.input_value()) == round(sigma, 4)
+    page.keyboard.press("Escape")
     box = ours.locator("canvas").bounding_box()
     page.mouse.move(box["x"] + 200, box["y"] + 150)
     page.mouse.down()
@@ -98,21 +100,6 @@ def _scene(page: Page) -> Iterator[Row]:
     yield speed_up("lift, raising", *(_arrive_and_step(cell, 8) for cell in pair))
 
 
-def page_memory() -> Iterator[Row]:
-    """The page's heap as a hand visits ever more frames of the SVM explorer."""
-    with _lab(1) as page:
-        ours = _show(page, "svm_explorer", {}, "lambda x: None", "x=1", has_picture=False)[0]
-        tools = page.context.new_cdp_session(page)
-        for visit in range(1, 13):
-            driver.set_control(ours.locator(".kl-live"), "C", 10 + visit)
-            driver.control(ours, "sigma").focus()
-            time.sleep(6)
-            if visit % 4 == 0:
-                tools.send("HeapProfiler.collectGarbage")
-                used = tools.send("Runtime.getHeapUsage")["usedSize"]
-                yield Row(f"after {visit} whole sliders", f"{used / 1e6:.0f} MB")
-
-
 @contextmanager
 def _lab(ratio: int) -> Iterator[Page]:
     with tempfile.TemporaryDirectory() as folder, driver.chromium() as browser:
@@ -127,7 +114,7 @@ def _lab(ratio: int) -> Iterator[Page]:
             driver.open_notebook(page, url, "bench.ipynb")
             page.evaluate(STOPWATCH)
             yield page
-            driver.stop_kernel(page)
+            driver.close_notebooks(page)
 
 
 def _show(
@@ -136,7 +123,6 @@ def _show(
     values: dict[str, Any],
     draw: str,
     slider: str,
-    has_picture: bool = True,
 ) -> list[Locator]:
     """Puts a new widget and its baseline on the page, and returns their two cells."""
     page.mouse.move(0, 0)
@@ -148,11 +134,10 @@ def _show(
     driver.run_all(page)
     pair = [page.locator(".jp-CodeCell .jp-Cell-outputArea").nth(i) for i in (1, 2)]
     driver.wait_until_fresh(pair[0].locator(".kl-live"))
-    if has_picture:
-        pair[1].locator("img").wait_for()
-        _settle(page, 700)
-        ours = pair[0].locator(".kl-plane").evaluate("canvas => canvas.width")
-        assert ours == pair[1].locator("img").evaluate("i => i.naturalWidth") == 800 * ratio
+    pair[1].locator("img").wait_for()
+    _settle(page, 700)
+    ours = pair[0].locator(".kl-plane").evaluate("canvas => canvas.width")
+    assert ours == pair[1].locator("img").evaluate("i => i.naturalWidth") == 800 * ratio
     return pair
 
 

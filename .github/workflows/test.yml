@@ -10,7 +10,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - run: make lint
+      - run: make lint test-scripts
   test:
     runs-on: ${{ matrix.os }}
     strategy:
@@ -26,4 +26,4 @@ jobs:
       # What `make test` does, since Windows has no make.
       - run: python -m pip install --constraint constraints.txt --editable ".[test]"
       - run: python -m pytest --nbval --numprocesses 2 --dist loadscope --no-loadscope-reorder
-      - run: python -m pytest --numprocesses 2 tests/install/test_released_notebooks.py
+      - run: python -m pytest --numprocesses 2 tests/slow tests/install/test_released_notebooks.py

@@ -1,11 +1,14 @@
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser import driver
+
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="session")
 def browser():
-    with driver.chromium() as browser:
+    with driver.chromium("--disable-gpu") as browser:
         yield browser
 
 
@@ -21,11 +24,22 @@ def url(folder):
         yield url
 
 
-@pytest.fixture
-def page(browser, url):
+@pytest.fixture(scope="session")
+def jupyterlab(browser, url):
     with driver.offline_page(browser, url) as page:
+        driver.open_notebook(page, url, "00_start_here.ipynb")
+        driver.close_notebooks(page)
         yield page
-        driver.stop_kernel(page)
+
+
+@pytest.fixture
+def page(jupyterlab):
+    """The one JupyterLab of this process, with nothing open."""
+    yield jupyterlab
+    driver.close_notebooks(jupyterlab)
+    jupyterlab.set_viewport_size({"width": 1280, "height": 900})
+    faults, jupyterlab.faults = jupyterlab.faults, []
+    assert faults == []
 
 
 @pytest.fixture(scope="session")

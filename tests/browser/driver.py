@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import socket
 import subprocess
 import sys
 import tempfile
@@ -12,6 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import numpy as np
+from axe_playwright_python.sync_playwright import Axe
 from nbformat import v4
 from playwright.sync_api import sync_playwright
 
@@ -19,12 +20,20 @@ from lecture_utils.course.files import write_notebook
 
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 FLAGS += ["--disable-quic", "--no-first-run"]
+FLAGS += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]  # There is no network.
 PATIENCE_MS = 120_000
+# Counts what the page sends to a kernel.
+TRAFFIC = """const send = WebSocket.prototype.send;
+window.lastSent = 0;
+WebSocket.prototype.send = function (message) {
+    if (this.url.includes("/api/kernels/")) window.lastSent = performance.now();
+    return send.call(this, message);
+};"""
 NOTEBOOK = "window.jupyterapp.shell.currentWidget"
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     path = (
         shutil.which("chromium")
         or shutil.which("chromium-browser")
@@ -33,29 +42,23 @@ def chromium():
     if path is None:
         raise RuntimeError("There is no chromium on PATH.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+        yield playwright.chromium.launch(executable_path=path, args=[*FLAGS, *flags])
 
 
 @contextmanager
-def served(*arguments):
-    with server(*arguments) as (url, _):
+def served(*arguments, **options):
+    with server(*arguments, **options) as (url, _):
         yield url
 
 
 @contextmanager
-def server(*arguments, port=None, stdin=subprocess.DEVNULL):
+def server(*arguments, program="lecture_utils", stdin=subprocess.DEVNULL):
     """Run `kernel-lab` with these arguments; yield the address that it prints, and its process."""
-    port = port or free_port()
-    command = [sys.executable, "-m", "lecture_utils", *arguments, "--no-browser", f"--port={port}"]
+    command = [sys.executable, "-m", program, *arguments, "--no-browser"]
     with tempfile.TemporaryDirectory() as scratch:
         _configure_jupyterlab(Path(scratch))
         log = Path(scratch) / "log"
-        environment = os.environ | {"JUPYTER_CONFIG_DIR": scratch}
+        environment = os.environ | {"JUPYTER_CONFIG_DIR": scratch, "JUPYTER_PORT": "0"}
         with log.open("w") as file:
             options = {"stdin": stdin, "env": environment, "start_new_session": True}
             process = subprocess.Popen(command, stdout=file, stderr=file, **options)
@@ -63,7 +66,7 @@ def server(*arguments, port=None, stdin=subprocess.DEVNULL):
             deadline = time.monotonic() + PATIENCE_MS / 1000
             while not (found := re.search(r"http://127.0.0.1\S+token=\w+", log.read_text())):
                 assert process.poll() is None and time.monotonic() < deadline, log.read_text()
-                time.sleep(0.2)
+                time.sleep(0.05)
             yield found[0], process
         finally:
             process.terminate()
@@ -85,34 +88,50 @@ def _configure_jupyterlab(folder):
 @contextmanager
 def offline_page(browser, url, width=1280, height=900, **options):
     """A page that fails on a script error, and on any request that is not for `url`'s server."""
-    context = browser.new_context(viewport={"width": width, "height": height}, **options)
+    size = {"width": width, "height": height}
+    context = browser.new_context(viewport=size, has_touch=True, **options)
     context.set_default_timeout(PATIENCE_MS)
-    faults = []
-
-    def is_outside(address):
-        return address.startswith("http") and urlsplit(address).netloc != urlsplit(url).netloc
-
-    def refuse(route):
-        faults.append(f"outside request: {route.request.url}")
-        route.abort()
-
-    context.route(is_outside, refuse)
+    context.add_init_script(TRAFFIC)
     page = context.new_page()
-    page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
+    page.faults = []
+
+    def inspect(request):
+        if request.url.startswith("http") and urlsplit(request.url).netloc != urlsplit(url).netloc:
+            page.faults.append(f"outside request: {request.url}")
+
+    context.on("request", inspect)
+    page.on("pageerror", lambda error: page.faults.append(f"script error: {error}"))
     try:
         yield page
-        assert faults == [], faults
+        assert page.faults == []
     finally:
         context.close()
 
 
 def open_notebook(page, url, name):
-    parts = urlsplit(url)
-    page.goto(f"http://{parts.netloc}/lab/tree/{name}?reset&{parts.query}")
+    """In the JupyterLab that the page holds, or else in a new one."""
+    if page.url == "about:blank":
+        parts = urlsplit(url)
+        page.goto(f"http://{parts.netloc}/lab/tree/{name}?reset&{parts.query}")
+    else:
+        command(page, "docmanager:open", path=name)
     page.wait_for_function(
         f"name => window.jupyterapp && {NOTEBOOK}?.context?.path === name"
         f" && {NOTEBOOK}.sessionContext.kernelDisplayStatus === 'idle'",
         arg=name,
+    )
+
+
+def close_notebooks(page):
+    """Stop their kernels, and save nothing."""
+    page.evaluate(
+        """async () => {
+            for (const widget of [...jupyterapp.shell.widgets("main")]) {
+                await widget.sessionContext?.shutdown();
+                widget.context?.dispose();
+                widget.dispose();
+            }
+        }"""
     )
 
 
@@ -138,78 +157,123 @@ def run_all(page):
     command(page, "notebook:run-all-cells")
 
 
-def stop_kernel(page):
-    page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown()")
-
-
 def picture_of(widget):
     """Identifies the pixels that a live figure shows."""
     return widget.evaluate(
-        "element => [...element.querySelectorAll('canvas')].map((c) => c.toDataURL()).join()"
+        """(root) => [...root.querySelectorAll("canvas")].map((canvas) => {
+            const { width, height } = canvas;
+            const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
+            let hash = 0;
+            for (const pixel of new Int32Array(data.buffer))
+                hash = (Math.imul(hash, 31) + pixel + (hash >>> 9)) | 0;
+            return hash;
+        }).join()"""
     )
+
+
+def eventually(holds, what, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not holds():
+        assert time.monotonic() < deadline, what
+        time.sleep(0.02)
 
 
 @contextmanager
 def picture_changes(widget):
     wait_until_fresh(widget)
-    before, deadline = picture_of(widget), time.monotonic() + 30
+    before = picture_of(widget)
     yield
-    while picture_of(widget) == before:
-        assert time.monotonic() < deadline, "the picture did not change"
-        time.sleep(0.05)
+    eventually(lambda: picture_of(widget) != before, "the picture did not change")
     wait_until_fresh(widget)
 
 
-def wait_until_fresh(widget):
+def wait_until_fresh(widget, seconds=PATIENCE_MS / 1000):
     """Wait for the picture of the controls' values, with one pixel for each of the screen's."""
-    widget.page.wait_for_function(
-        """(root) => {
+    is_fresh = widget.evaluate(
+        """async (root, seconds) => {
             const canvas = root.querySelector(".kl-plane");
-            const isSharp = Math.abs(canvas.width - canvas.clientWidth * devicePixelRatio) < 2;
-            const isPainted = root.querySelector(".kl-caption").style.length;
-            return root.dataset.state === "fresh" && isSharp && isPainted;
+            const end = performance.now() + 1000 * seconds;
+            const isFresh = () => root.dataset.state === "fresh"
+                && Math.abs(canvas.width - canvas.clientWidth * devicePixelRatio) < 2
+                && root.querySelector(".kl-caption").style.length > 0;
+            while (!isFresh() && performance.now() < end)
+                await new Promise((go) => setTimeout(go, 10));
+            await new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
+            return isFresh();
         }""",
-        arg=widget.element_handle(),
+        seconds,
     )
-    widget.page.evaluate("new Promise((go) => requestAnimationFrame(() => setTimeout(go)))")
+    assert is_fresh, "the picture of these settings never came"
 
 
-def drag(element, start, end, steps=5):
-    """Drag between two places, given as shares of the element's width and height."""
-    box, mouse = element.bounding_box(), element.page.mouse
-    start, end = (
-        (box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in (start, end)
+def places_on(element, start, end, steps):
+    """From start to end, which are shares of the element's width and height."""
+    box = element.bounding_box()
+    shares = zip(
+        *(np.linspace(a, b, steps + 1) for a, b in zip(start, end, strict=True)), strict=True
     )
-    mouse.move(*start)
+    return [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in shares]
+
+
+def drag(element, start, end, steps=3):
+    (first, *others), mouse = places_on(element, start, end, steps), element.page.mouse
+    mouse.move(*first)
     mouse.down()
-    mouse.move(*end, steps=steps)
+    for place in others:
+        mouse.move(*place)
     mouse.up()
 
 
+def swipe(element, start, end, steps=3):
+    """As `drag`, with a finger."""
+    screen = element.page.context.new_cdp_session(element.page)
+    for i, (x, y) in enumerate(places_on(element, start, end, steps)):
+        kind = "touchMove" if i else "touchStart"
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    screen.detach()
+
+
 def operate(widget):
-    """Move the first enabled slider with the mouse, or type if there is none."""
+    """Move the first enabled slider with the mouse."""
     slider = widget.locator("[type=range]:enabled").first
-    if slider.count():
-        slider.scroll_into_view_if_needed()
-        share = slider.evaluate("range => range.value / range.max")
-        drag(slider, (0.06 + 0.88 * share, 0.5), (0.1 if share > 0.45 else 0.9, 0.5))
-    else:
-        widget.locator("input").first.fill("a cat GGGG")
+    slider.scroll_into_view_if_needed()
+    share = slider.evaluate("range => range.value / range.max")
+    drag(slider, (0.06 + 0.88 * share, 0.5), (0.1 if share > 0.45 else 0.9, 0.5))
 
 
 def control(widget, name, part="[type=range], select"):
     return widget.locator(f'[data-name="{name}"]').locator(part)
 
 
+def type_into(box, text):
+    box.click()
+    box.page.keyboard.press("Control+a")
+    box.page.keyboard.type(str(text))
+
+
 def set_control(widget, name, value):
-    """Choose from a menu, or type a number or a text."""
-    row = widget.locator(f'[data-name="{name}"]')
-    if row.locator("select").count():
-        row.locator("select").select_option(label=value)
+    """Choose from a menu, or type a number or a text, by keyboard."""
+    if (menu := control(widget, name, "select")).count():
+        entry = menu.locator("option").all_text_contents().index(value)
+        for key in ["Home", *["ArrowDown"] * entry]:
+            menu.press(key)
     else:
-        row.locator("input").last.fill(str(value))
-        row.locator("input").last.press("Enter")
+        type_into(control(widget, name, "input").last, value)
+        widget.page.keyboard.press("Enter")
     wait_until_fresh(widget)
+
+
+def barriers(page, scope="html"):
+    """What axe-core finds serious or critical there."""
+    options = {"resultTypes": ["violations"], "preload": 0}
+    violations = Axe().run(page, scope, options).response["violations"]
+    return [
+        (violation["id"], node["html"][:120], node["failureSummary"][-200:])
+        for violation in violations
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"][:3]
+    ]
 
 
 def raw_tex(element):

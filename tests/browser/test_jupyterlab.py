@@ -7,64 +7,76 @@ from urllib.request import urlopen
 import pytest
 from playwright.sync_api import expect
 
+from lecture_utils.course.copies import copy_lessons
 from lecture_utils.course.files import read_notebook
+from lecture_utils.course.stills import is_live
 from tests.browser import driver
-from tests.notebooks.reading import each_lesson
+from tests.browser.hand import Hand
+from tests.notebooks.reading import LESSONS, each_lesson
+from tests.widgets.probes import FACTORIES
 
+IS_LAID_OUT = "document.querySelector('.jp-Notebook').getBoundingClientRect().right <= innerWidth"
 TOO_WIDE = """(notebook) => [...notebook.querySelectorAll("mjx-container[display]")]
     .filter((formula) => formula.firstChild.getBoundingClientRect().width
         > formula.closest(".jp-RenderedMarkdown").clientWidth)
     .map((formula) => formula.closest(".jp-RenderedMarkdown").innerText.slice(0, 60))"""
-expect.set_options(timeout=60_000)
 
 
-def test_the_server_wants_its_token_and_opens_at_the_start(page, url):
+def test_the_server_wants_its_token_and_opens_at_the_start(browser, url):
     with pytest.raises(HTTPError, match="403"):
         urlopen(urljoin(url, "/api/contents"))
-    page.goto(url)
-    expect(page.get_by_role("heading", name="Features and kernels")).to_be_visible()
+    with driver.offline_page(browser, url) as page:
+        page.goto(f"{url}&reset")
+        expect(page.get_by_role("heading", name="Features and kernels")).to_be_visible()
+
+
+def test_the_lessons_hold_every_widget():
+    code = "".join(cell.source for path in LESSONS for cell in read_notebook(path).cells)
+    assert [name for name in FACTORIES if f"widgets.{name}(" not in code] == []
 
 
 @each_lesson
-def test_a_lesson_runs_and_every_widget_answers(page, url, path):
+def test_a_lesson_runs_and_every_control_works_under_a_hand(page, url, path):
     driver.open_notebook(page, url, path.name)
     driver.run_all(page)
-    sources = [cell.source for cell in read_notebook(path).cells if cell.cell_type == "code"]
-    count = sum(source.splitlines()[-1].startswith("widgets.") for source in sources)
+    cells = read_notebook(path).cells
+    count = sum(is_live(output) for cell in cells for output in cell.get("outputs", []))
     expect(page.locator(".kl-live .kl-picture")).to_have_count(count)
     assert count > 0
     for widget in page.locator(".kl-live").all():
-        with driver.picture_changes(widget):
-            driver.operate(widget)
-        if (scene := widget.locator(".kl-scene")).count():
-            scene.scroll_into_view_if_needed()
-            with driver.picture_changes(widget):
-                driver.drag(scene, (0.3, 0.5), (0.6, 0.6))
+        Hand(widget).use_everything()
+    assert driver.barriers(page, ".kl-live, .kl-proof, .kl-feedback") == []
 
     stderr = '[data-mime-type="application/vnd.jupyter.stderr"], .kl-error:not(:empty)'
     assert page.locator(stderr).all_text_contents() == []
     assert page.locator(".jp-Notebook mjx-container").count() > 10
     assert driver.raw_tex(page.locator(".jp-Notebook")) == []
     page.set_viewport_size({"width": 1024, "height": 768})
-    page.wait_for_timeout(500)
+    page.wait_for_function(IS_LAID_OUT)
     assert page.locator(".jp-Notebook").evaluate(TOO_WIDE) == []
 
 
-def test_a_notebook_that_was_run_and_saved_reopens_with_pictures(page, url, folder):
-    name = "06_svm_dual.ipynb"
-    shipped = (folder / name).read_bytes()
-    driver.open_notebook(page, url, name)
-    pictures = page.locator(".jp-RenderedImage img")
-    expect(pictures).to_have_count(7)
-    driver.run_all(page)
-    expect(page.locator(".kl-picture")).to_have_count(3)
-    driver.command(page, "docmanager:save")
-    driver.stop_kernel(page)
-    assert (folder / name).read_bytes() != shipped
+def test_plain_jupyterlab_saves_a_notebook_that_reopens_with_pictures(browser, tmp_path):
+    path = copy_lessons(tmp_path).folder / "06_svm_dual.ipynb"
+    shipped = path.read_bytes()
+    plain = [f"--notebook-dir={tmp_path}", "--allow-root", "--LabApp.news_url=None"]
+    plain.append("--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate")
+    with (
+        driver.served(*plain, program="jupyterlab") as url,
+        driver.offline_page(browser, url) as page,
+    ):
+        driver.open_notebook(page, url, path.name)
+        pictures = page.locator(".jp-RenderedImage img")
+        expect(pictures).to_have_count(7)
+        driver.run_all(page)
+        expect(page.locator(".kl-picture")).to_have_count(3)
+        driver.command(page, "docmanager:save")
+        driver.close_notebooks(page)
+        assert path.read_bytes() != shipped
 
-    driver.open_notebook(page, url, name)
-    expect(pictures).to_have_count(7)
-    assert "model not found" not in page.locator(".jp-Notebook").inner_text()
+        driver.open_notebook(page, url, path.name)
+        expect(pictures).to_have_count(7)
+        assert "model not found" not in page.locator(".jp-Notebook").inner_text()
 
 
 def test_running_a_widgets_cell_again_frees_the_old_widget(page, url, folder):

@@ -1,42 +1,43 @@
 """A live figure in real JupyterLab never shows anything but the state of its controls."""
 
 import base64
+import contextlib
 import io
-import time
-from pathlib import Path
 
 import numpy as np
 import pytest
-from jupyter_core.paths import jupyter_runtime_dir
 from matplotlib import rc_context
 from PIL import Image
 from playwright.sync_api import expect
 from scipy.ndimage import maximum_filter, minimum_filter, uniform_filter
 
 from lecture_utils import widgets
+from lecture_utils.course import CourseError
 from lecture_utils.course.files import read_notebook
+from lecture_utils.widgets.engine import page_code
 from tests.browser import driver
-from tests.widgets.test_sweep import FACTORIES
+from tests.browser.hand import HAS_FOCUS, QUIET_MS, Hand
+from tests.widgets.probes import FACTORIES, caption_of
 
 IMPORT = "from lecture_utils import widgets\n"
 # Writes a line for each frame that the page asks for.
 COUNT_FRAMES = """
 import pathlib
-draw, log = w._frame, pathlib.Path("frames.log")
+draw, log = w._picture.frame, pathlib.Path("frames.log")
 def logged(values):
     with log.open("a") as file:
         print(values, file=file)
     return draw(values)
-w._frame = logged
+w._picture.frame = logged
 log.write_text("")
 w"""
-expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
 def show(page, url, folder, request):
     def show(*sources):
-        driver.run_cells(page, url, folder, f"{request.node.name}.ipynb", *sources)
+        page.mouse.move(0, 0)
+        driver.run_cells(page, url, folder, f"{request.node.originalname}.ipynb", *sources)
         driver.wait_until_fresh(widget := page.locator(".kl-live").first)
         return widget
 
@@ -61,12 +62,12 @@ def difference(first, second):
 
 
 def matplotlibs(twin, width=800):
-    twin._draw(twin._values())
-    figure = twin._figure
+    twin._picture.draw(twin._values())
+    figure = twin._picture.figure
     figure.dpi = width / 8
     figure.canvas.draw()
     with rc_context({"text.hinting": "none"}):  # Hinting widens letters, and a canvas has none.
-        for artist in twin._artists:
+        for artist in twin._picture.artists:
             figure.draw_artist(artist)
     return np.array(figure.canvas.buffer_rgba())[..., :3]
 
@@ -89,7 +90,7 @@ def test_the_canvas_is_matplotlibs_own_drawing_of_the_same_state(page, show):
                 driver.set_control(widget, key, getattr(control, "label", control.value))
         canvas = painted(widget)
         gaps[name] = difference(canvas, matplotlibs(twin)), difference(canvas, opening)
-        assert widget.locator(".kl-caption").text_content() == twin._caption
+        assert widget.locator(".kl-caption").text_content() == caption_of(twin)
     assert all(same < 90 < other for same, other in gaps.values()), gaps
 
 
@@ -99,16 +100,14 @@ def test_frames_are_fetched_ahead_only_while_the_hand_is_there(page, show, folde
     def count():
         return len((folder / "frames.log").read_text().splitlines())
 
-    page.wait_for_timeout(500)
+    quiet = f"performance.now() - lastSent > {QUIET_MS}"
+    page.wait_for_function(quiet)
     assert count() == 0
     driver.control(widget, "sigma").hover()
-    while count() < 5:
-        page.wait_for_timeout(20)
+    driver.eventually(lambda: count() >= 5, "nothing was fetched ahead")
     page.mouse.move(0, 0)
-    page.wait_for_timeout(1000)
-    left = count()
-    page.wait_for_timeout(1000)
-    assert count() == left < 81
+    page.wait_for_function(quiet)
+    assert count() < 40
     page.evaluate("addEventListener('kl-drawn', (event) => (window.wasKept = event.detail))")
     with driver.picture_changes(widget):
         driver.control(widget, "sigma").press("ArrowRight")
@@ -131,7 +130,8 @@ def test_a_kept_frame_is_never_shown_for_other_points(page, show):
 
 
 def test_a_busy_kernel_is_named_and_reset_overtakes_nothing(page, show):
-    slow = "import time\ndraw = w._frame\nw._frame = lambda v: time.sleep(1.5) or draw(v)\nw"
+    slow = "import time\ndraw = w._picture.frame\n"
+    slow += "w._picture.frame = lambda v: time.sleep(1.5) or draw(v)\nw"
     widget = show(IMPORT + "w = widgets.dual_explorer()\n" + slow)
     first = driver.picture_of(widget)
     for x in (0.15, 0.25, 0.35):
@@ -149,6 +149,8 @@ def test_a_value_is_shown_as_it_is_used_from_either_side(page, show):
     expect(readout).to_have_value("1e−6")
     for typed, kept in [("0.37", "0.37"), ("words", "0.37"), ("99", "10"), ("0.0123", "0.0123")]:
         driver.set_control(widget, "lam", typed)
+        assert readout.evaluate("box => box.validity.valid") == (typed != "words")
+        page.keyboard.press("Escape")
         expect(readout).to_have_value(kept)
     source = "w.controls['sigma'].value = 0.777\nprint('λ is', w.controls['lam'].value)"
     driver.set_source(page, 1, source)
@@ -156,6 +158,61 @@ def test_a_value_is_shown_as_it_is_used_from_either_side(page, show):
         page.locator(".jp-CodeCell .cm-content").nth(1).press("Shift+Enter")
     expect(page.locator(".jp-RenderedText")).to_have_text("λ is 0.0123")
     expect(driver.control(widget, "sigma", ".kl-readout")).to_have_value("0.777")
+
+
+def test_a_hand_that_rests_on_a_sliders_end_causes_no_endless_traffic(page, show, folder):
+    widget = show(IMPORT + "w = widgets.bochner_explorer()" + COUNT_FRAMES)
+    driver.control(widget, "sigma").hover()
+    driver.control(widget, "sigma").press("Home")
+    page.wait_for_function("performance.now() - lastSent > 1200")
+    drawn = (folder / "frames.log").read_text().splitlines()
+    assert len(drawn) == len(set(drawn)) >= 20 and "'sigma': 0.2}" in "".join(drawn)
+
+
+@pytest.mark.parametrize("way_out", ["Escape", "prompt"])
+def test_the_notebook_gets_its_keys_back(page, show, way_out):
+    widget, cells = show(IMPORT + "widgets.line_explorer()"), page.locator(".jp-CodeCell")
+    for part in widget.locator("input").all()[:2]:
+        count = cells.count()
+        part.click()
+        if way_out == "prompt":
+            page.locator(".jp-InputPrompt").first.click()
+        else:
+            page.keyboard.press(way_out)
+        assert not widget.evaluate(HAS_FOCUS)
+        page.keyboard.press("b")
+        expect(cells).to_have_count(count + 1)
+
+
+FAULTS = {
+    "Tab is trapped": ('if (key !== \\"Enter\\") return;', "return event.preventDefault();"),
+    "never came": (
+        "this.frames.keep(request.want ?? reply.settings, frame)",
+        "this.frames.keep(JSON.parse(JSON.stringify(request.want ?? reply.settings)"
+        ".replace(':0}', ':0.000000000000000004}')), frame)",
+    ),
+    "never reached Python": ("if (want || this.changes.length)", "if (want)"),
+    "Esc leaves": ('key === \\"Escape\\" && release()', "key"),
+    "traffic goes on": (
+        "if (this.width !== this.drawnWidth)",
+        "if (!this.target && this.sent > 9)",
+    ),
+}
+
+
+def test_the_hand_finds_each_fault_that_is_put_into_the_scripts(page, show):
+    engine = "from lecture_utils.widgets.engine import live, page_code\n"
+    widget = show(IMPORT + engine + "widgets.bochner_explorer()")
+    for complaint, (right, wrong) in FAULTS.items():
+        assert page_code.widget_module().count(right) == 1
+        earlier = widget.element_handle()
+        broken = f"page_code.widget_module().replace({right!r}, {wrong!r})"
+        driver.set_source(page, 0, f"live.LiveFigure._esm = {broken}\nwidgets.bochner_explorer()")
+        driver.run_all(page)
+        earlier.wait_for_element_state("hidden")
+        driver.wait_until_fresh(widget)
+        with pytest.raises(AssertionError, match=complaint):
+            Hand(widget, patience=5).use_everything()
 
 
 def test_keys_in_a_control_stay_there(page, show):
@@ -179,35 +236,47 @@ def test_the_scene_turns_by_keyboard_and_outlives_a_change_of_theme(page, show):
     for theme in ("JupyterLab Dark", "JupyterLab Light"):
         driver.command(page, "apputils:change-theme", theme=theme)
         page.wait_for_selector(f'body[data-jp-theme-name="{theme}"]', state="attached")
-        page.wait_for_timeout(1500)
+        page.wait_for_selector("#jupyterlab-splash", state="detached")
+        driver.wait_until_fresh(widget)
         assert driver.picture_of(widget) == turned
     driver.control(widget, "lift").press("Home")
     expect(widget.locator(".kl-caption")).not_to_contain_text("%")
 
 
 @pytest.mark.parametrize("action", ["restartKernel", "shutdown"])
-def test_a_figure_says_when_its_kernel_is_gone(page, show, action):
-    widget = show(IMPORT + "widgets.line_explorer()")
+def test_a_figure_says_when_its_kernel_is_gone_and_what_brings_it_back(page, show, action):
+    widget = show(IMPORT, "widgets.line_explorer()")
     page.evaluate(f"{driver.NOTEBOOK}.sessionContext.{action}()")
-    expect(widget).to_contain_text("run its cell again")
+    expect(widget).to_contain_text("choose Run ▸ Run All Cells")
     expect(driver.control(widget, "angle")).to_be_disabled()
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    if action == "shutdown":
+        page.get_by_role("button", name="Select Kernel", exact=True).click()
+    expect(driver.control(widget, "angle")).to_be_enabled()
+    with driver.picture_changes(widget):
+        driver.operate(widget)
 
 
-def test_saving_keeps_the_picture_on_screen(page, show, folder, request):
-    widget, twin = show(IMPORT + "widgets.line_explorer()"), widgets.line_explorer()
+def test_ctrl_s_straight_after_a_move_stores_its_picture(page, show, folder, request):
+    slow = "import time\ndraw = w._picture.frame\n"
+    slow += "w._picture.frame = lambda v: time.sleep(0.5) or draw(v)\nw"
+    widget, twin = show(IMPORT + "w = widgets.line_explorer()\n" + slow), widgets.line_explorer()
     twin.controls["angle"].value = 200
-    stills = Path(jupyter_runtime_dir()) / "kernel-lab-stills"
-    earlier, deadline = set(stills.glob("*.png")), time.monotonic() + 60
-    driver.set_control(widget, "angle", 200)
-    page.keyboard.down("Control")
-    while set(stills.glob("*.png")) == earlier:
-        assert time.monotonic() < deadline, "the page left no picture"
-        page.wait_for_timeout(50)
-    driver.command(page, "docmanager:save")
-    output = read_notebook(folder / f"{request.node.name}.ipynb").cells[0].outputs[0]
-    saved = Image.open(io.BytesIO(base64.b64decode(output.data["image/png"]))).convert("RGB")
-    below_caption = slice(70, 700)
-    assert difference(np.array(saved)[below_caption], matplotlibs(twin, 1400)[below_caption]) < 90
+    below_caption, path = slice(70, 700), folder / f"{request.node.name}.ipynb"
+    wanted = matplotlibs(twin, 1400)[below_caption]
+    driver.type_into(driver.control(widget, "angle", ".kl-readout"), "200\n")
+    page.keyboard.press("Control+s")
+
+    def is_stored():
+        with contextlib.suppress(CourseError, IndexError):  # It is being written, or not yet.
+            png = base64.b64decode(read_notebook(path).cells[0].outputs[0].data["image/png"])
+            saved = Image.open(io.BytesIO(png)).convert("RGB")
+            assert saved.size == twin._picture.still(twin._values()).size
+            return difference(np.array(saved)[below_caption], wanted) < 90
+
+    driver.eventually(is_stored, "the file holds an earlier picture")
+    assert page.get_by_role("dialog").count() == 0
 
 
 FRAGILE = """

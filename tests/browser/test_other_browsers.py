@@ -9,13 +9,23 @@ from urllib.parse import urlsplit
 
 import psutil
 import pytest
+from nbformat import v4
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
+from lecture_utils.course.files import write_notebook
+from lecture_utils.course.pages import build_site
+from lecture_utils.course.refresh import refresh
 from tests.browser import driver
 
 PIXELS = "return [...arguments[0].querySelectorAll('canvas')].map((c) => c.toDataURL()).join()"
+
+
+# One start of each browser serves all its tests.
+BROWSERS = [
+    pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in ("firefox", "webkit")
+]
 
 
 def program(name):
@@ -47,9 +57,9 @@ def webkit(request):
     )
 
 
-@pytest.fixture(scope="module", params=[firefox, webkit])
+@pytest.fixture(scope="module", params=BROWSERS)
 def other(request):
-    browser = request.param(request)
+    browser = {"firefox": firefox, "webkit": webkit}[request.param](request)
     yield browser
     # Asked to quit, Firefox can wait for ever, so end the driver and all that it started.
     process = psutil.Process(browser.service.process.pid)
@@ -77,6 +87,10 @@ def move_and_rotate(browser, scope):
         "return arguments[0].querySelector('.kl-caption').textContent.includes('= 2.20')",
         lift,
     )
+    box = lift.find_element("css selector", "[data-name=height] .kl-readout")
+    box.send_keys(Keys.CONTROL, "a")
+    box.send_keys("0.77", Keys.ENTER)
+    until(browser, "return arguments[0].textContent.includes('= 0.77')", lift)
     before = browser.execute_script(PIXELS, lift)
     scene = lift.find_element("css selector", ".kl-scene")
     ActionChains(browser).click_and_hold(scene).move_by_offset(60, 20).release().perform()
@@ -97,11 +111,28 @@ def test_a_notebook_runs_and_its_lift_answers(other, url):
     other.switch_to.new_window("window")
 
 
-def test_the_slides_turn_and_their_lift_answers(other, lecture):
-    other.get(lecture)
+@pytest.fixture(scope="module")
+def slides():
+    with driver.served("present", "01") as url:
+        yield url
+
+
+def test_the_slides_turn_and_their_lift_answers(other, slides):
+    other.get(slides)
     until(other, "return document.querySelector('section') && !document.querySelector('#waiting')")
     for _ in range(30):
         if "The lift" in other.find_element("css selector", "section.current header").text:
             break
         ActionChains(other).send_keys(Keys.PAGE_DOWN).perform()
     move_and_rotate(other, "section.current")
+
+
+def test_a_page_that_is_opened_from_disk_plays(other, tmp_path):
+    cell = v4.new_code_cell("from lecture_utils import widgets\nwidgets.price_explorer()")
+    write_notebook(path := tmp_path / "01_mine.ipynb", v4.new_notebook(cells=[cell]))
+    refresh(path)
+    other.get(build_site(tmp_path, tmp_path / "site")[0].as_uri())
+    caption = "document.querySelector('.kl-caption')?.textContent"
+    before = until(other, f"return {caption}")
+    other.find_element("css selector", "[type=range]").send_keys(Keys.END)
+    until(other, f"return {caption} !== arguments[0]", before)

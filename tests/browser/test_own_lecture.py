@@ -4,8 +4,8 @@ import base64
 import io
 import os
 import signal
+import socket
 import subprocess
-import time
 from urllib.parse import urljoin
 
 import psutil
@@ -89,15 +89,15 @@ def test_it_shows_on_pages_and_paper(browser, mine, tmp_path):
     listed = subprocess.run(["pdfimages", "-list", pdf], capture_output=True, text=True).stdout
     photos = [line.split() for line in listed.splitlines() if " 1600 " in line]
     assert len(photos) == 2 and all(1600 / int(row[12]) < 7 for row in photos)  # Inches wide.
-    (tmp_path / "paper/.kernel-lab-published.json").unlink()  # As the first release left it.
-    assert build_handouts(mine, tmp_path / "paper", False, None) == [pdf]
 
 
 def test_a_lecture_survives_its_hour(browser, mine):
-    port = driver.free_port()
-    arguments = ("present", "--from", str(mine))
+    # Far from the usual ports, so that no other test's server takes it while this one is stopped.
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1]
+    arguments = ("present", "--from", str(mine), f"--port={port}")
     with driver.offline_page(browser, f"http://127.0.0.1:{port}/", 1920, 1080) as page:
-        with driver.server(*arguments, port=port) as (url, server):
+        with driver.server(*arguments) as (url, server):
             load(page, url)
             assert_all_shows(page)
             for title in SLIDES:
@@ -122,10 +122,9 @@ def test_a_lecture_survives_its_hour(browser, mine):
 
             for _ in range(2):
                 load(page)
-            deadline = time.monotonic() + 20
-            while len(kernels_of(server)) > 1:
-                assert time.monotonic() < deadline, "a reload left its kernel running"
-                time.sleep(0.2)
+            driver.eventually(
+                lambda: len(kernels_of(server)) == 1, "a reload left its kernel running"
+            )
             page.keyboard.type("6\n")
             page.keyboard.press("PageDown")
         expect(page.locator(".kl-live")).to_contain_text("start the server again")
@@ -133,7 +132,7 @@ def test_a_lecture_survives_its_hour(browser, mine):
         assert "Start the server again" in interact.evaluate(COVER)
 
         path = mine / "20_mine.ipynb"
-        with driver.server(*arguments, port=port):
+        with driver.server(*arguments):
             load(page)
             assert number(page) == 6 and page.locator("section.current .later").count() == 0
             with driver.picture_changes(page.locator(".kl-live")):

@@ -12,8 +12,11 @@ from lecture_utils.course.files import SHIPPED, read_notebook, write_notebook
 from lecture_utils.course.handouts import build_handouts
 from lecture_utils.course.pages import build_site
 from tests.browser import driver
+from tests.browser.hand import Hand
 from tests.browser.test_slides import go_to, walk
 from tests.notebooks.reading import each_lesson, tagged
+
+on_one_build = pytest.mark.xdist_group("site")
 
 
 @pytest.fixture(scope="module")
@@ -23,31 +26,17 @@ def site(tmp_path_factory):
 
 def move_everything(widget):
     """Each control changes the picture, or the page says what it needs."""
-    driver.wait_until_fresh(widget)
-    for scene in widget.locator(".kl-scene").all():
-        with driver.picture_changes(widget):
-            scene.press("ArrowLeft")
-    for menu in widget.locator("select").all():
-        opening = menu.evaluate("menu => menu.selectedIndex")
-        for index in (int(opening == 0), opening):
-            with driver.picture_changes(widget):
-                menu.select_option(index=index)
-    for slider in widget.locator("[type=range]:enabled").all()[::-1]:
-        with driver.picture_changes(widget):
-            slider.press("End" if slider.input_value() == "0" else "Home")
-    if widget.locator(".kl-text").count():
-        assert widget.locator("input").is_disabled()
-        assert "Typing needs Python: get the lab" in widget.inner_text()
-    assert (
-        "Drag a point" not in widget.inner_text() and not widget.locator(".kl-error").inner_text()
-    )
+    Hand(widget, has_python=False).use_everything()
+    assert "Drag a point" not in widget.inner_text()
 
 
+@on_one_build
 def test_the_site_is_small_and_says_how_to_get_the_lab(site):
     assert sum(path.stat().st_size for path in site.rglob("*")) < 60e6
     assert "kernel-lab" in (site / "get_the_lab.html").read_text(encoding="utf-8")
 
 
+@on_one_build
 def test_the_site_links_only_to_its_own_files(site):
     for page in site.glob("*.html"):
         text = page.read_text(encoding="utf-8")
@@ -56,6 +45,7 @@ def test_the_site_links_only_to_its_own_files(site):
         assert [link for link in links if not (site / unquote(link)).is_file()] == []
 
 
+@on_one_build
 def test_the_lecture_can_be_given_from_the_site(browser, site):
     url = (site / "lecture.html").as_uri()
     with driver.offline_page(browser, url, 1920, 1080) as page:
@@ -67,10 +57,11 @@ def test_the_lecture_can_be_given_from_the_site(browser, site):
 
 
 @each_lesson
+@on_one_build
 def test_a_page_reads_well_with_no_kernel_and_no_network(browser, site, path):
     notebook, url = read_notebook(path), (site / f"{path.stem}.html").as_uri()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    with driver.offline_page(browser, url, 390, 800, has_touch=True) as page:
+    with driver.offline_page(browser, url, 390, 800) as page:
         recordings = []
         page.on("request", lambda r: "recordings/" in r.url and recordings.append(r.url))
         page.goto(url)
@@ -94,6 +85,7 @@ def test_a_page_reads_well_with_no_kernel_and_no_network(browser, site, path):
             assert solution.count() == 1 and not solution.is_visible()
             summary.click()
             assert solution.is_visible()
+        assert driver.barriers(page) == []
 
 
 def test_an_instructors_picture_travels_in_the_page(browser, tmp_path):

@@ -10,10 +10,14 @@ from playwright.sync_api import expect
 from lecture_utils.course.copies import copy_lessons
 from lecture_utils.course.files import read_notebook, title_of, write_notebook
 from tests.browser import driver
+from tests.browser.hand import Hand
 from tests.notebooks.reading import LESSONS, each_lesson
 
 SIZES = [(1280, 720), (1920, 1080), (1024, 768)]
-expect.set_options(timeout=60_000)
+FEW_FRAMES = """async () => {
+    for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame);
+}"""
+on_one_server = pytest.mark.xdist_group("lecture")
 CUT_OFF = """(slide) => {
     const body = slide.lastChild, frame = body.getBoundingClientRect();
     const parts = body.querySelectorAll(
@@ -43,12 +47,12 @@ def number(page):
 
 def go_to(page, title):
     titles = page.locator("section header").all_text_contents()
-    page.evaluate("n => location.hash = n", next(i for i, t in enumerate(titles, 1) if title in t))
+    page.keyboard.type(f"{next(i for i, t in enumerate(titles, 1) if title in t)}\n")
     expect(page.locator("section.current header")).to_contain_text(title)
     return page.locator("section.current")
 
 
-def walk(page, smallest_type):
+def walk(page, smallest_type, inspect=lambda slide: None):
     """Press the clicker from the first slide to the last, and inspect each in full."""
     slide = page.locator("section.current")
     page.keyboard.press("Home")
@@ -63,19 +67,26 @@ def walk(page, smallest_type):
         assert slide.evaluate(CUT_OFF) == [], f"slide {expected}"
         fit = slide.locator("article").evaluate("body => body.style.getPropertyValue('--fit')")
         assert float(fit) >= smallest_type, f"slide {expected} is too full"
+        inspect(slide)
         page.keyboard.press("PageDown")
     assert driver.raw_tex(page.locator("main")) == []
     assert page.locator(".failure").count() == 0
 
 
-def test_the_lecture_fits_every_screen(browser, lecture):
+@pytest.fixture(scope="module")
+def page(browser, lecture):
     with driver.offline_page(browser, lecture) as page:
         load(page, lecture)
-        assert page.locator("section mjx-container").count() > 100
-        for width, height in SIZES:
-            page.set_viewport_size({"width": width, "height": height})
-            page.wait_for_timeout(500)
-            walk(page, smallest_type=0.85)
+        yield page
+
+
+@on_one_server
+def test_the_lecture_fits_every_screen(page):
+    assert page.locator("section mjx-container").count() > 100
+    for width, height in SIZES:
+        page.set_viewport_size({"width": width, "height": height})
+        page.evaluate(FEW_FRAMES)
+        walk(page, smallest_type=0.85)
 
 
 @pytest.fixture(scope="module")
@@ -87,6 +98,14 @@ def lectern(tmp_path_factory):
         yield url, shown
 
 
+WITH_EVERY_KIND = {
+    "02": {"text"},
+    "07": {"slider", "box", "menu", "points"},
+    "08": {"scene"},
+    "09": {"map"},
+}
+
+
 @each_lesson
 def test_each_lesson_can_be_shown_in_full(browser, lectern, path):
     url, shown = lectern
@@ -94,32 +113,67 @@ def test_each_lesson_can_be_shown_in_full(browser, lectern, path):
     with driver.offline_page(browser, url, 1280, 720) as page:
         load(page, url)
         expect(page.locator("section h1")).to_contain_text(title_of(read_notebook(path)))
-        walk(page, smallest_type=0.7)
+        kinds, met = WITH_EVERY_KIND.get(path.name[:2], set()), set()
+
+        def use_it(slide):
+            for widget in slide.locator(".kl-live").all() if kinds - met else []:
+                met.update(Hand(widget).use_everything())
+                assert driver.barriers(page) == []
+
+        walk(page, smallest_type=0.7, inspect=use_it)
+        assert kinds <= met
         page.goto("about:blank")  # Leaving stops the kernel.
 
 
-def test_widgets_are_live_and_share_the_keys_with_the_clicker(browser, lecture):
-    with driver.offline_page(browser, lecture, 1280, 720) as page:
-        load(page, lecture)
-        slide = go_to(page, "The lift")
-        with driver.picture_changes(slide.locator(".kl-live")):
-            driver.drag(slide.locator(".kl-scene"), (0.3, 0.5), (0.6, 0.6))
+@on_one_server
+def test_widgets_are_live_and_share_the_keys_with_the_clicker(page):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    slide = go_to(page, "The lift")
+    with driver.picture_changes(slide.locator(".kl-live")):
+        driver.drag(slide.locator(".kl-scene"), (0.3, 0.5), (0.6, 0.6))
 
-        slide = go_to(page, "The kernel SVM")
-        here, widget, answer = number(page), slide.locator(".kl-live"), slide.locator("details")
-        with driver.picture_changes(widget):
-            driver.operate(widget)
-        handle = page.locator("section").nth(here - 1).locator("[type=range]:enabled").first
-        with driver.picture_changes(widget):
-            handle.press("ArrowRight")
-        value = handle.input_value()
-        expect(answer).to_be_hidden()
-        page.keyboard.press("PageDown")
-        expect(answer).to_be_visible()
-        assert number(page) == here
-        page.keyboard.press("PageDown")
-        page.keyboard.press("ArrowLeft")
-        assert number(page) == here and handle.input_value() == value
+    slide = go_to(page, "The kernel SVM")
+    here, widget, answer = number(page), slide.locator(".kl-live"), slide.locator("details")
+    with driver.picture_changes(widget):
+        driver.operate(widget)
+    handle = page.locator("section").nth(here - 1).locator("[type=range]:enabled").first
+    with driver.picture_changes(widget):
+        handle.press("ArrowRight")
+    value = handle.input_value()
+    expect(answer).to_be_hidden()
+    page.keyboard.press("PageDown")
+    expect(answer).to_be_visible()
+    assert number(page) == here
+    page.keyboard.press("PageDown")
+    page.keyboard.press("ArrowLeft")
+    assert number(page) == here and handle.input_value() == value
+
+
+@on_one_server
+def test_a_control_leaves_the_decks_own_keys_alone(page):
+    widget = go_to(page, "The kernel SVM").locator(".kl-live")
+    for part in ("select", "button", "[type=range]:enabled", "canvas"):
+        widget.locator(part).first.focus()
+        for is_blank in (1, 0):
+            page.keyboard.press("b")
+            assert page.locator("body.blank").count() == is_blank, part
+        page.keyboard.type("2\n")
+        assert number(page) == 2, part
+        go_to(page, "The kernel SVM")
+
+
+@on_one_server
+def test_no_slide_of_the_lecture_has_a_barrier(page):
+    for title in ("The lift", "The kernel SVM"):
+        go_to(page, title)
+        assert driver.barriers(page) == []
+    page.keyboard.press("Home")
+    assert driver.barriers(page) == []
+    # With all of them laid out one below another, a single search covers them.
+    unfolded = "section { position: static } #slides * { visibility: visible !important }"
+    style = page.add_style_tag(content=unfolded)
+    assert driver.barriers(page, "main") == []
+    style.evaluate("style => style.remove()")
 
 
 def test_a_long_cell_leaves_no_progress_bar_and_no_script_error(browser, tmp_path):
@@ -136,6 +190,7 @@ def test_a_long_cell_leaves_no_progress_bar_and_no_script_error(browser, tmp_pat
         assert page.locator(".widget").count() == 0
 
 
+@on_one_server
 def test_the_deck_wants_its_token(browser, lecture):
     with driver.offline_page(browser, lecture) as page:
         page.goto(urljoin(lecture, "/"))

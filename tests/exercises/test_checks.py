@@ -3,6 +3,7 @@ import pytest
 import sympy as sp
 
 from lecture_utils import check
+from lecture_utils.exercises import Example
 from lecture_utils.exercises.checking import all_exercises
 from lecture_utils.exercises.kinds.base import Compared
 
@@ -49,9 +50,26 @@ JUNK = {
 }
 
 
+def damaged(key):
+    """The key, a little off: another letter, or its first number or term moved by a tenth."""
+    if isinstance(key, str):
+        return "b" if key == "a" else "a"
+    if callable(key) and not isinstance(key, sp.Basic):
+        return lambda *arguments: damaged(key(*arguments))
+    if isinstance(key, list | tuple):
+        return [damaged(key[0]), *key[1:]]
+    return (11 * key + 1) / 10
+
+
 @each_with_a_key
-def test_the_right_answer_passes(name):
-    assert check(name, EXERCISES[name].right).status == "right"
+def test_the_key_earns_the_lesson_and_a_damaged_key_does_not(name):
+    exercise = EXERCISES[name]
+    feedback = check(name, exercise.right)
+    assert feedback.status == "right" and len(exercise.lesson) > 20
+    assert feedback.message.endswith(exercise.lesson)
+    if not isinstance(exercise, Example):  # Those have many right answers, some of them nearby.
+        feedback = check(name, damaged(exercise.right))
+        assert feedback.status == "wrong" and exercise.lesson not in feedback.message
 
 
 @each_with_a_key

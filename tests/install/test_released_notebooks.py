@@ -4,13 +4,22 @@ import pytest
 
 from lecture_utils.course.files import lessons, read_notebook
 from lecture_utils.course.running import cell_places, execute
-from tests.notebooks.reading import fill_in_solutions
+from tests.notebooks.reading import LESSONS, fill_in_solutions
 from tests.released.test_promises import RELEASES
+
+
+def code_of(path):
+    notebook = read_notebook(path)
+    fill_in_solutions(notebook)
+    return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+
+
+TODAYS = [code_of(path) for path in LESSONS]  # tests/slow/test_solutions.py runs these.
 
 
 @pytest.mark.parametrize(
     "path",
-    [path for release in RELEASES for path in lessons(release)],
+    [path for release in RELEASES for path in lessons(release) if code_of(path) not in TODAYS],
     ids=lambda path: f"{path.parent.name}-{path.name[:2]}",
 )
 def test_a_released_notebook_runs_with_its_solutions(path, tmp_path):

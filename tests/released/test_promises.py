@@ -8,7 +8,8 @@ import pytest
 from nbformat import v4
 
 from lecture_utils.course.copies import copy_lessons
-from lecture_utils.course.files import SHIPPED, lessons, read_notebook, write_notebook
+from lecture_utils.course.files import SHIPPED, lessons, mathjax_script, read_notebook, write_notebook
+from lecture_utils.course.pages import build_site
 from tests.released import surface
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/public.json"))
@@ -63,3 +64,20 @@ def test_a_released_working_folder_upgrades(release, tmp_path):
         if shipped.name != worked_on.name:
             ours, theirs = (read_notebook(path).cells for path in (shipped, folder / shipped.name))
             assert [cell.source for cell in theirs] == [cell.source for cell in ours]
+
+
+def test_only_what_the_manual_shows_is_promised():
+    everything = {"signatures": {"lab.f": [], "lab.g": []}, "names": {"result": ["a", "b"]}}
+    promise = surface.shown_in("Call `f(x)`, not g, and read\n```python\nr.a\n```", everything)
+    assert promise == {"signatures": {"lab.f": []}, "names": {"result": ["a"]}}
+
+
+@pytest.mark.parametrize("release", [r for r in RELEASES if (r / "site").is_dir()], ids=lambda path: path.name)
+def test_a_released_site_is_built_over_and_keeps_what_is_not_ours(release, tmp_path):
+    site, own = (shutil.copytree(release / name, tmp_path / name) for name in ("site", "own"))
+    shutil.copy(mathjax_script(), site / "assets")  # It is not ours to keep in the repository.
+    (site / "notes.html").write_text("mine")
+    (own / "02_second.ipynb").unlink()
+    build_site(own, site)
+    assert "A sum" in (site / "index.html").read_text(encoding="utf-8")
+    assert not list(site.rglob("02_second*")) and (site / "notes.html").read_text() == "mine"

@@ -18,6 +18,8 @@ def test_solutions_pass_and_any_cell_may_run_twice(path):
     for exercise in exercises:
         assert exercise.outputs[-1].data["text/plain"].startswith("Right."), exercise.source
     assert [_printed(cell) for cell in code] == stored
+    outputs = [output for cell in notebook.cells for output in cell.outputs]
+    assert [output.text for output in outputs if "Warning" in output.get("text", "")] == []
 
 
 def _printed(cell):

@@ -1,21 +1,20 @@
 """Find every widget, and take each control through its range under each choice of the menus."""
 
-import inspect
 import itertools
-import json
 import warnings
 
 import ipywidgets as ipw
 import numpy as np
 import pytest
 
-from lecture_utils import widgets
+from lecture_utils import Gaussian, Linear, kmer_counts, samples, widgets
 from lecture_utils.widgets.engine.controls import slider
 from lecture_utils.widgets.engine.live import LiveFigure
 from lecture_utils.widgets.engine.style import new_figure
+from tests.widgets.probes import FACTORIES, frame_of, shown
+from tests.widgets.test_own_data import RAW, SEX, X, Y
 
-FACTORIES = dict(inspect.getmembers(widgets, inspect.isfunction))
-TEXTS = ["", "a", "the dog " * 60, "ACGT" * 99, "acg n\tü 猫 $x^$ <b>"]
+TEXTS = ["", "a ca", "the dog " * 60, "ACGT" * 99, "acg n\tü 猫 $x^$ <b>"]
 
 
 def values_of(control):
@@ -26,9 +25,7 @@ def values_of(control):
     return [control.stops[round(i)] for i in np.linspace(0, len(control.stops) - 1, 5)]
 
 
-def sweep(widget, monkeypatch):
-    # Under IPython a failing callback is only logged. Here it must raise.
-    monkeypatch.setattr("ipywidgets.widgets.widget.get_ipython", lambda: None)
+def sweep(widget):
     menus = {n: c for n, c in widget.controls.items() if isinstance(c, ipw.Dropdown)}
     others = {n: c for n, c in widget.controls.items() if n not in menus}
     by_choice = {}
@@ -37,35 +34,35 @@ def sweep(widget, monkeypatch):
             for menu, choice in zip(menus.values(), choices, strict=True):
                 menu.value = choice
             by_choice[choices] = shown(widget)
-            enabled = {name: control for name, control in others.items() if not control.disabled}
-            start = [control.value for control in enabled.values()]
-            for name, control in enabled.items():
-                initial, seen = control.value, set()
-                for value in values_of(control):
-                    control.value = value
-                    seen.add(shown(widget))
-                control.value = initial
-                assert len(seen) > 1, f"{name} changes nothing under {choices}"
-            ends = [[values_of(c)[0], values_of(c)[-1]] for c in enabled.values()]
-            for corner in [*itertools.product(*ends), start]:
-                for control, value in zip(enabled.values(), corner, strict=True):
-                    control.value = value
+            enabled = {name: values_of(c) for name, c in others.items() if not c.disabled}
+            for name, values in enabled.items():
+                seen = {shown(widget, **{name: value}) for value in values}
+                assert len(seen) == len(set(values)), f"{name} repeats a picture under {choices}"
+            for corner in itertools.product(*[(v[0], v[-1]) for v in enabled.values()]):
+                shown(widget, **dict(zip(enabled, corner, strict=True)))
             assert shown(widget) == by_choice[choices], "the picture depends on its history"
     assert len(set(by_choice.values())) == len(by_choice), "a menu changes nothing"
 
 
-def shown(widget):
-    frame = widget._frame(widget._values())
-    assert "error" not in frame
-    # Only a scene's caption can differ from its frame's, and asking for it fits again.
-    caption = widget._caption if widget._scene else frame["caption"]
-    assert "nan" not in caption + frame["caption"]
-    return json.dumps(frame, allow_nan=False), caption
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: widgets.svm_explorer(RAW[:20], SEX[:20]),
+        lambda: widgets.svm_explorer(X * 1000, Y, Linear()),
+        lambda: widgets.ridge_explorer(RAW["mass"], RAW["bill $mm$"]),
+        lambda: widgets.gram_explorer(RAW),
+        lambda: widgets.gram_explorer(
+            samples.dna(9)[0], lambda sigma: Gaussian(sigma).on(lambda s: kmer_counts(s, 2))
+        ),
+    ],
+)
+def test_every_control_works_in_raw_units(make):
+    sweep(make())
 
 
 @pytest.mark.parametrize("name", FACTORIES)
-def test_every_control_works_over_its_range(name, monkeypatch):
-    sweep(FACTORIES[name](), monkeypatch)
+def test_every_control_works_over_its_range(name):
+    sweep(FACTORIES[name]())
 
 
 def toy(update):
@@ -78,19 +75,20 @@ def toy(update):
         (lambda x: str(1 / (1 - float(x))), ZeroDivisionError),
         (lambda x: str(np.log(x)), RuntimeWarning),
         (lambda x: "always the same", AssertionError),
+        (lambda x: f"stuck at {min(x, 0.5)}", AssertionError),
     ],
 )
-def test_the_sweep_itself_can_fail(update, failure, monkeypatch):
+def test_the_sweep_itself_can_fail(update, failure):
     with pytest.raises(failure):
-        sweep(toy(update), monkeypatch)
+        sweep(toy(update))
 
 
 def test_an_error_is_a_frame_for_the_page_and_raises_for_a_program():
     widget = toy(lambda x: str(1 / x))
     with pytest.raises(ZeroDivisionError):
         widget.controls["x"].value = 0
-    assert "ZeroDivisionError" in widget._frame({"x": 0})["error"]
-    assert widget._frame({"x": 0.25})["caption"] == "4.0"
+    assert "ZeroDivisionError" in frame_of(widget, x=0)["error"]
+    assert frame_of(widget, x=0.25)["caption"] == "4.0"
 
 
 @pytest.mark.parametrize(

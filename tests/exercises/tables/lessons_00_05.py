@@ -4,17 +4,13 @@ import math
 from collections import Counter
 
 import numpy as np
-import pytest
 import sympy as sp
 from numpy.linalg import eigh, norm
 from scipy.spatial.distance import cdist
 
-from lecture_utils import Gaussian, Linear, Pairwise, check
-from lecture_utils.course.files import read_notebook
-from lecture_utils.exercises.answers.valid_kernels import EXERCISES
-from lecture_utils.exercises.kinds import ValidOrNot
+from lecture_utils import Gaussian, Linear
 from lecture_utils.proofs import Proof, matrix, scalar, squared_norm, vector
-from tests.notebooks.reading import LESSONS, exercise_name, tagged
+from tests.exercises.tables.proof_forms import Later
 
 u, v = sp.IndexedBase("u"), sp.IndexedBase("v")
 i, j, s, t = sp.symbols("i j s t")
@@ -48,6 +44,10 @@ def parallelogram(gap):
 def projected(rest, weights=x):
     proof = Proof("").assume(w.T @ w, 1).start(weights.T @ REST @ weights)
     return proof.equals(squared_norm(rest)).at_least(0)
+
+
+def concluded(rest, weights=x):
+    return projected(rest, weights).psd(REST)
 
 
 def parabola(least):
@@ -98,7 +98,7 @@ ANSWERS = {
         [lambda K, i, j: K[i, i] + K[j, j], lambda K, i, j: K[0, 0] + K[-1, -1] - 2 * K[0, -1]]),
     "unique_map": (["b", " B "], ["d", "ab"]),
     "distance_is_a_square": (
-        [above(p**4 + q**4, 2 * p**2 * q**2 + gap, 2 * p**2 * q**2)
+        [Later(above, p**4 + q**4, 2 * p**2 * q**2 + gap, 2 * p**2 * q**2)
          for gap in ((q**2 - p**2) ** 2, (p - q) ** 2 * (p + q) ** 2)],
         [Proof("").start(p**4 + q**4).at_least(0)]),
     "quadratic_form": ([(s - t) ** 2 + (s - 2 * t) ** 2, s * (2 * s - 3 * t) + t * (5 * t - 3 * s)],
@@ -114,10 +114,10 @@ ANSWERS = {
         [np.eye(3), np.zeros((3, 3)), [[1, 2, 0], [2, 1, 0], [0, 0, 1e7]]]),
     "rounding_or_not": (["b", "(b)"], ["e", 2]),
     "sum_of_squares": (
-        [above(FORM, (a + 2 * b) ** 2 + b**2, 0),
-         above(FORM, (5 * b + 2 * a) ** 2 / 5 + a**2 / 5, 0)],
+        [Later(above, FORM, (a + 2 * b) ** 2 + b**2, 0),
+         Later(above, FORM, (5 * b + 2 * a) ** 2 / 5 + a**2 / 5, 0)],
         [Proof("").start(FORM).equals((a + 2 * b) ** 2 + b**2), Proof("").start(a**2).at_least(0)]),
-    "length_of_a_sum": ([parallelogram(y - z), parallelogram(z - y)],
+    "length_of_a_sum": ([Later(parallelogram, y - z), Later(parallelogram, z - y)],
                         [Proof("").psd(A).start(BOUND).at_least(0)]),
     "gaussian_gram": (
         [lambda X, s: np.exp(-0.5 * cdist(X / s, X / s, "sqeuclidean")),
@@ -129,11 +129,11 @@ ANSWERS = {
     "refute_the_box": ([[0.4, 0.9, 1.4], (1, 0, 0.5), [100.1, 100.6, 101.1]],
                        [[0.4, 1.4, 1.5], [0, 0.5, 0.999999], [0, 0, 3]]),
     "remove_a_direction": (
-        [projected(Phi.T @ x - w @ w.T @ Phi.T @ x).psd(REST),
-         projected(Phi.T @ f - w @ w.T @ Phi.T @ f, weights=f).psd(REST),
-         projected((w.T @ Phi.T @ x) * w - Phi.T @ x).psd(REST)],
-        [projected(Phi.T @ x - w @ w.T @ Phi.T @ x), Proof("").psd(REST)]),
-    "kernel_cauchy_schwarz": ([parabola(f - fg / gg * g), parabola(fg / gg * g - f)],
+        [Later(concluded, Phi.T @ x - w @ w.T @ Phi.T @ x),
+         Later(concluded, Phi.T @ f - w @ w.T @ Phi.T @ f, f),
+         Later(concluded, (w.T @ Phi.T @ x) * w - Phi.T @ x)],
+        [Later(projected, Phi.T @ x - w @ w.T @ Phi.T @ x), Proof("").psd(REST)]),
+    "kernel_cauchy_schwarz": ([Later(parabola, f - fg / gg * g), Later(parabola, fg / gg * g - f)],
                               [Proof("").psd(K).start(ff * gg).at_least(0)]),
     "two_to_the_product": ([(np.log(2) * L).exp(), (L / (1 / math.log(2))).exp()],
                            [L.exp(), [0, 1, 2], [10, 11, 12]]),
@@ -167,29 +167,3 @@ SLIPS = [
     ("refute_the_box", [0.4, 1.4, 2.4], "identity"),
 ]
 # fmt: on
-
-
-def test_every_exercise_has_answers_here():
-    cells = [cell for path in LESSONS[:6] for cell in tagged(read_notebook(path), "exercise")]
-    assert {exercise_name(cell) for cell in cells} == set(ANSWERS)
-
-
-@pytest.mark.parametrize("name", ANSWERS)
-def test_right_answers_pass_and_wrong_ones_do_not(name):
-    for status, answers in zip(("right", "wrong"), ANSWERS[name], strict=True):
-        feedback = [check(name, answer) for answer in answers]
-        assert {each.status for each in feedback} == {status}, feedback
-
-
-@pytest.mark.parametrize(("name", "answer", "words"), SLIPS)
-def test_a_slip_is_named(name, answer, words):
-    feedback = check(name, answer)
-    assert feedback.status == "wrong" and words in feedback.message
-
-
-def test_no_verdict_is_had_without_a_certificate():
-    questions = [each for each in EXERCISES.values() if isinstance(each, ValidOrNot)]
-    assert len(questions) == 10 and len({each.nudge for each in questions}) == 1
-    for guess in (lambda each: True, lambda each: "no", lambda each: Pairwise(each.f)):
-        feedback = {check(each, guess(each)) for each in questions}
-        assert len(feedback) == 1 and feedback.pop().status == "wrong"

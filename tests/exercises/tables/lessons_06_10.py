@@ -1,19 +1,13 @@
 """The exercises of notebooks 06 to 10, answered as students would answer them."""
 
-import json
-import re
-from pathlib import Path
-
 import numpy as np
-import pytest
 import sympy as sp
 from numpy import cos, diag, eye, hstack, sin, sqrt
 from numpy.linalg import inv, norm, solve
 from sklearn.preprocessing import StandardScaler
 
-from lecture_utils import check
 from lecture_utils.proofs import Proof, fraction, identity, matrix, scalar, squared_norm, vector
-from tests.exercises.answer_tables import each, hints_of
+from tests.exercises.tables.proof_forms import chain, proofs
 
 n = 30  # As in notebook 07, where a function can borrow it by accident.
 lam = sp.Symbol("lam", positive=True)
@@ -47,32 +41,6 @@ def projection(form):
     M = identity("d") - u @ u.T
     proof = chain(Proof("").assume(u.T @ u, 1), form, w.T @ M @ w, 0, squared_norm(M @ w))
     return proof if form == "unfinished" else proof.psd(M)
-
-
-def chain(proof, form, large, small, gain):
-    """Show in one of several ways that large ≥ small, where their difference is `gain`."""
-    if form == "down":
-        return proof.start(large).equals(small + gain).at_least(small)
-    if form == "up":
-        return proof.start(small).at_most(small + gain).equals(large)
-    if form == "difference":
-        return proof.start(large - small).equals(gain).at_least(0)
-    if form == "assumed":
-        return proof.psd(large - small).start(large).at_least(small)
-    return proof.start(large).equals(small + gain)
-
-
-def proofs(build):
-    """Right forms, then wrong ones. They are built in the test, since checking takes time."""
-    return (
-        [Later(build, form) for form in ("down", "up", "difference")],
-        [Later(build, form) for form in ("unfinished", "assumed")],
-    )
-
-
-class Later:
-    def __init__(self, build, form):
-        self.build, self.form = build, form
 
 
 def letters(right):
@@ -220,33 +188,3 @@ SLIPS = [
     ("fourier_features", lambda X, w: waves(X, w.T) / sqrt(len(w)), "columns of omega"),
     ("fourier_features", lambda X, w: waves(X, w) / sqrt(X.shape[1]), "d for m"),
 ]
-
-
-def judge(name, answer):
-    return check(name, answer.build(answer.form) if isinstance(answer, Later) else answer)
-
-
-def test_every_exercise_is_in_the_table():
-    lessons = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))[6:11]
-    cells = [cell for path in lessons for cell in json.loads(path.read_bytes())["cells"]]
-    code = "".join("".join(cell["source"]) for cell in cells)
-    assert set(re.findall(r'check\("(\w+)"', code)) == set(ANSWERS)
-
-
-@each(ANSWERS, 0)
-def test_a_right_answer_passes(name, answer):
-    feedback = judge(name, answer)
-    assert feedback.status == "right", feedback
-
-
-@each(ANSWERS, 1)
-def test_an_unforeseen_answer_fails_and_borrows_no_hint(name, answer):
-    feedback = judge(name, answer)
-    assert feedback.status == "wrong"
-    assert feedback.message not in hints_of(name)
-
-
-@pytest.mark.parametrize("name, answer, words", SLIPS)
-def test_a_slip_is_named(name, answer, words):
-    feedback = check(name, answer)
-    assert feedback.status == "wrong" and words in feedback.message, feedback

@@ -1,16 +1,12 @@
 """The exercises of notebook 11, answered as students would answer them."""
 
 import numpy as np
-import pytest
 import sympy as sp
 from numpy.linalg import norm, solve
 from scipy.optimize import brentq, minimize
 
-from lecture_utils import check
-from lecture_utils.exercises.answers.function_spaces import EXERCISES
 from lecture_utils.proofs import Proof, matrix, squared_norm, vector
-from tests.exercises.answer_tables import each, hints_of
-from tests.exercises.test_answers_06_10 import chain, judge, proofs
+from tests.exercises.tables.proof_forms import chain, proofs
 
 c0, c1, c2, c3 = sp.symbols("c0:4", real=True)
 
@@ -57,23 +53,4 @@ ANSWERS = {
 }
 
 
-def test_every_exercise_is_in_the_table():
-    assert set(ANSWERS) == set(EXERCISES)
-
-
-@each(ANSWERS, 0)
-def test_a_right_answer_passes(name, answer):
-    feedback = judge(name, answer)
-    assert feedback.status == "right", feedback
-
-
-@each(ANSWERS, 1)
-def test_an_unforeseen_answer_fails_and_borrows_no_hint(name, answer):
-    feedback = judge(name, answer)
-    assert feedback.status == "wrong"
-    assert feedback.message not in hints_of(name)
-
-
-@pytest.mark.parametrize("omega", [0, 4, 4.49, 8, -3])
-def test_a_frequency_with_a_positive_transform_refutes_nothing(omega):
-    assert "not negative" in check("refute_the_parabola", omega).message
+SLIPS = [("refute_the_parabola", omega, "not negative") for omega in (0, 4, 4.49, 8, -3)]

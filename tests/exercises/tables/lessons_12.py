@@ -3,11 +3,8 @@
 import numpy as np
 from sklearn.preprocessing import KernelCenterer
 
-from lecture_utils import check
-from lecture_utils.exercises.answers.kernelising import EXERCISES
 from lecture_utils.proofs import Proof, matrix, scalar, squared_norm, vector
-from tests.exercises.answer_tables import each, hints_of
-from tests.exercises.test_answers_06_10 import chain
+from tests.exercises.tables.proof_forms import chain, proofs
 
 
 def by_counts(K, y, passes, margin=0):
@@ -67,7 +64,7 @@ ANSWERS = {
         [unscaled],
         [lambda K, y, C, o: unscaled(K, y, 1 / C, o), lambda *case: unscaled(*case, margin=1e-9)],
     ),
-    "smallest_ball_dual": (["down", "up", "difference"], ["unfinished", "assumed"]),
+    "smallest_ball_dual": proofs(ball),
     "distance_to_centre": (
         [as_form, lambda a, K, new, own: own + (a @ K - 2 * new) @ a],
         [lambda *case: np.sqrt(as_form(*case)), lambda a, K, new, own: own - 2 * new @ a + a @ a],
@@ -84,24 +81,3 @@ ANSWERS = {
         [lambda *case: 1 - by_blocks(*case), lambda *case: by_blocks(*case, cross=0) / 2],
     ),
 }
-
-
-def judge(name, answer):
-    return check(name, ball(answer) if isinstance(answer, str) else answer)
-
-
-def test_every_exercise_is_in_the_table():
-    assert set(ANSWERS) == set(EXERCISES)
-
-
-@each(ANSWERS, 0)
-def test_a_right_answer_passes(name, answer):
-    feedback = judge(name, answer)
-    assert feedback.status == "right", feedback
-
-
-@each(ANSWERS, 1)
-def test_an_unforeseen_answer_fails_and_borrows_no_hint(name, answer):
-    feedback = judge(name, answer)
-    assert feedback.status == "wrong"
-    assert feedback.message not in hints_of(name)

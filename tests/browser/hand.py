@@ -1,0 +1,252 @@
+"""Use all that a live figure has, with real keys, mouse and touch. No value is set by script."""
+
+import json
+import re
+from contextlib import contextmanager
+
+import pytest
+
+from tests.browser import driver
+
+# Asks the page's own kernel for the values of the newest figure with this description.
+ASK_PYTHON = """async (root) => {
+    const app = window.jupyterapp;
+    const kernel = app.widgetManager?.kernel
+        ?? app.shell.currentWidget.sessionContext.session.kernel;
+    const alt = JSON.stringify(root.querySelector("canvas").ariaLabel);
+    const all = "__import__('ipywidgets').widgets.widget._instances.values()";
+    const figure = `[w for w in ${all} if getattr(w, 'design', {}).get('alt') == ${alt}][-1]`;
+    const values = `{n: getattr(c, 'label', c.value) for n, c in ${figure}.controls.items()}`;
+    const user_expressions = { values: `__import__('json').dumps(${values}).encode().hex()` };
+    const request = kernel.requestExecute({ code: "", silent: true, user_expressions });
+    const { content } = await request.done;
+    return content.user_expressions.values.data["text/plain"].slice(1, -1);
+}"""
+REACHABLE = "[tabindex='0'], :is(input, select, button):enabled, a"
+HAS_FOCUS = "element => element.contains(document.activeElement)"
+QUIET_MS = 300
+
+
+class Hand:
+    """`has_python` is false on the site, where boxes and points are not to be edited."""
+
+    def __init__(self, widget, has_python=True, patience=30):
+        self.widget, self.has_python, self.patience = widget, has_python, patience
+        self.page, self.keyboard = widget.page, widget.page.keyboard
+
+    def use_everything(self):
+        """Returns the kinds of control that it met."""
+        self.widget.scroll_into_view_if_needed()
+        self.settle()
+        self.tab_through()
+        self.met, self.used = set(), set()
+        self.use_sliders()
+        for row in self.widget.locator(".kl-menu").all():
+            self.use_menu(row)
+        for row in self.widget.locator(".kl-text").all():
+            self.use_text(row)
+        for scene in self.widget.locator(".kl-scene").all():
+            self.turn(scene)
+        for canvas in self.widget.locator(".kl-draggable").all():
+            (self.edit_points if canvas.get_attribute("tabindex") else self.click_on)(canvas)
+        assert len(self.used) == self.widget.locator(".kl-control").count(), "one was never enabled"
+        self.let_go()
+        return self.met
+
+    # What must follow each move.
+
+    def settle(self):
+        driver.wait_until_fresh(self.widget, self.patience)
+        assert self.widget.locator(".kl-error").text_content() == ""
+
+    def look(self):
+        return driver.picture_of(self.widget), self.widget.locator(".kl-caption").text_content()
+
+    @contextmanager
+    def changing(self, should_change=True):
+        before = self.look()
+        yield
+        self.settle()
+        if should_change:
+            driver.eventually(lambda: self.look() != before, "nothing changed", self.patience)
+
+    def python_has(self, row, value):
+        name = row.get_attribute("data-name")
+        self.used.add(name)
+
+        def has():
+            held = json.loads(bytes.fromhex(self.widget.evaluate(ASK_PYTHON)))[name]
+            return held == (value if isinstance(value, str) else pytest.approx(value, rel=1e-9))
+
+        if self.has_python:
+            driver.eventually(has, f"{name} = {value} never reached Python", self.patience)
+
+    def let_go(self):
+        self.keyboard.press("Escape")
+        assert not self.widget.evaluate(HAS_FOCUS), "Esc leaves the keyboard in the figure"
+        self.page.mouse.move(0, 0)
+        quiet = f"performance.now() - lastSent > {QUIET_MS}"
+        if self.has_python:
+            driver.eventually(
+                lambda: self.page.evaluate(quiet), "the traffic goes on", self.patience
+            )
+
+    # Each kind of control.
+
+    def tab_through(self):
+        parts = self.widget.locator(REACHABLE).all()
+        parts[0].focus()
+        self.keyboard.press("Shift+Tab")
+        for part in [*parts, None]:
+            is_outside = not self.widget.evaluate(HAS_FOCUS)
+            assert is_outside == (part is parts[0]), "Tab goes astray"
+            self.keyboard.press("Tab")
+            assert part.evaluate(HAS_FOCUS) if part else not self.widget.evaluate(HAS_FOCUS), (
+                "Tab is trapped"
+            )
+
+    def use_sliders(self):
+        for row in self.widget.locator(".kl-slider:has([type=range]:enabled)").all():
+            if row.get_attribute("data-name") not in self.used:
+                self.use_slider(row)
+
+    def use_slider(self, row):
+        slider, box = row.locator("input").all()
+        last, opening = int(slider.get_attribute("max")), (slider.input_value(), box.input_value())
+        row.scroll_into_view_if_needed()
+
+        def by_pointer(gesture):
+            def move(here, end):
+                gesture(slider, (0.06 + 0.88 * here / last, 0.5), (1.2 * end - 0.1, 0.5))
+
+            return move
+
+        def by_key(_, end):
+            slider.press("End" if end else "Home")
+
+        for move in (by_pointer(driver.drag), by_pointer(driver.swipe), by_key):
+            ends = []
+            for end in (1, 0):
+                here = int(slider.input_value())
+                with self.changing(here != end * last):
+                    move(here, end)
+                assert slider.input_value() == str(end * last), "the slider is not at its end"
+                ends.append(number_in(box))
+                self.python_has(row, ends[-1])
+        self.met.add("slider")
+        if self.has_python:
+            return self.type_numbers(row, *ends, opening[1])
+        driver.type_into(box, "7")
+        assert number_in(box) == ends[-1] and not box.is_editable()
+        for _ in range(int(opening[0])):
+            slider.press("ArrowRight")
+        self.settle()
+
+    def type_numbers(self, row, high, low, opening):
+        box = row.locator("input").last
+        between = float(f"{low + 0.617 * (high - low):.4g}")
+        with self.changing():
+            driver.type_into(box, between)
+            self.keyboard.press("Enter")
+        assert number_in(box) in (between, round(between)), "the box takes no typing"
+        self.python_has(row, number_in(box))
+        self.keyboard.type(opening)
+        self.keyboard.press("Shift+Tab")
+        self.settle()
+        assert box.input_value() == opening
+        self.python_has(row, number_in(box))
+        self.met.add("box")
+
+    def use_menu(self, row):
+        menu, entries = row.locator("select"), row.locator("option").all_text_contents()
+        opening = entries.index(menu.input_value())
+
+        def choose(index, *keys, opened_by=None):
+            with self.changing(entries[index] != menu.input_value()):
+                (opened_by or menu.focus)()
+                for key in keys:
+                    self.keyboard.press(key)
+            assert menu.input_value() == entries[index]
+            self.python_has(row, entries[index])
+
+        choose(-1, "End", "Enter", opened_by=menu.click)
+        choose(0, "Home", "Enter", opened_by=menu.tap)
+        for index in range(1, len(entries)):
+            choose(index, "ArrowDown")
+            self.use_sliders()  # Those that only this entry enables.
+        choose(opening, "Home", *["ArrowDown"] * opening)
+        self.met.add("menu")
+
+    def use_text(self, row):
+        box = row.locator("input")
+        self.met.add("text")
+        if not self.has_python:
+            assert (
+                box.is_disabled() and "Typing needs Python: get the lab" in self.widget.inner_text()
+            )
+            return self.used.add(row.get_attribute("data-name"))
+        with self.changing():
+            driver.type_into(box, "a bad cat, GGG 1.")
+        self.python_has(row, "a bad cat, GGG 1.")
+        with self.changing():
+            box.tap()
+            self.keyboard.press("Control+a")
+            self.keyboard.press("Backspace")
+        self.python_has(row, "")
+
+    def turn(self, scene):
+        scene.scroll_into_view_if_needed()
+        for gesture in (driver.drag, driver.swipe):
+            with self.changing():
+                gesture(scene, (0.3, 0.5), (0.5, 0.55))
+        with self.changing():
+            scene.press("ArrowLeft")
+        self.met.add("scene")
+
+    def click_on(self, canvas):
+        canvas.scroll_into_view_if_needed()
+        for gesture, place in [(driver.drag, (0.2, 0.4)), (driver.swipe, (0.35, 0.6))]:
+            with self.changing():
+                gesture(canvas, place, place, 1)
+            for row in self.widget.locator(".kl-slider").all():
+                self.python_has(row, number_in(row.locator("input").last))
+        self.met.add("map")
+
+    def edit_points(self, canvas):
+        announced, ring = self.widget.get_by_role("status").first, self.widget.locator(".kl-ring")
+        canvas.scroll_into_view_if_needed()
+        first = self.look()
+
+        def press(key):
+            canvas.press(key)
+            self.settle()
+
+        def count():
+            return int(re.search(r"Point \d+ of (\d+)", announced.text_content())[1])
+
+        press("p")
+        assert ring.is_visible()
+        n = count()
+        with self.changing():
+            press("Shift+ArrowLeft")
+        for gesture, end in [(driver.drag, (0.2, 0.3)), (driver.swipe, (0.3, 0.7))]:
+            left, bottom = ring.evaluate(
+                "({ style }) => [style.left, style.bottom].map(parseFloat)"
+            )
+            with self.changing():
+                gesture(canvas, (left / 100, 1 - bottom / 100), end)
+            assert count() == n, "the drag missed its point, and added one"
+        with self.changing():
+            press("a")
+        assert count() == n + 1
+        with self.changing():
+            press("Delete")
+        assert f"Removed. {n} left." in announced.text_content()
+        self.widget.get_by_role("button", name="Reset points").click()
+        self.settle()
+        assert self.look() == first
+        self.met.add("points")
+
+
+def number_in(box):
+    return float(box.input_value().replace("−", "-"))
