@@ -23,10 +23,10 @@ install: $(VENV)/.kernel-lab-test
 
 # Left in their order, the many short notebooks come last, and both cores finish together.
 test: install
-	$(PYTEST) --nbval --dist loadscope --no-loadscope-reorder
+	$(PYTEST) --nbval -m "not slow" --dist loadscope --no-loadscope-reorder
 
 test-slow: install
-	$(PYTEST) tests/slow --dist worksteal
+	$(PYTEST) -m slow --dist worksteal
 
 test-scripts:
 	npm test

@@ -30,7 +30,7 @@ def test_the_manuals_tables_name_the_real_arguments():
     real = {label.split(".")[-1]: function for label, function in public_functions().items()}
     manual = "".join(path.read_text(encoding="utf-8") for path in MANUAL)
     first_cells = " ".join(re.findall(r"^\| (.*?) \|", manual, re.M))
-    calls = [call for call in re.findall(r"`(\w+)\((.+?)\)`", first_cells) if call[0] in real]
+    calls = [call for call in re.findall(r"`(\w+)\(([^`]+)\)`", first_cells) if call[0] in real]
     assert len(calls) > 40
     wrong = [
         (name, argument)

@@ -26,4 +26,4 @@ jobs:
       # What `make test` does, since Windows has no make.
       - run: python -m pip install --constraint constraints.txt --editable ".[test]"
       - run: python -m pytest --nbval --numprocesses 2 --dist loadscope --no-loadscope-reorder
-      - run: python -m pytest --numprocesses 2 tests/slow tests/install/test_released_notebooks.py
+      - run: python -m pytest --numprocesses 2 tests/install/test_released_notebooks.py

@@ -2,7 +2,10 @@
 
 
 class ProofError(ValueError):
-    """A step of a proof is false, or could not be proved."""
+    """A step of a proof is false, or could not be proved. The `message` says why."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
 
     def _render_traceback_(self) -> list[str]:
         return [f"{type(self).__name__}: {self}"]  # IPython shows this in place of our frames.

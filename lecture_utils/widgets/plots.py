@@ -163,7 +163,7 @@ def curves(
 def _take_out_unplaceable(line: Any, log: str) -> str:
     """Leave a gap at each point that has no place on the axes, and say which those are."""
     points = np.array(line.get_xydata())
-    is_level = line.get_transform() != line.axes.transData
+    is_level = line.get_transform() is not line.axes.transData
     is_log = np.array(["x" in log and not is_level, "y" in log])
     is_lost = (~np.isfinite(points) | (is_log & (points <= 0))).any(axis=1)
     if not is_lost.any():

@@ -22,6 +22,7 @@ def refusal(capsys, *arguments):
     return capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_copy_works_in_a_locale_that_is_not_utf8(tmp_path):
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     program, environment = [sys.executable, "-m", "lecture_utils"], os.environ | locale
@@ -56,6 +57,7 @@ def test_a_file_is_no_folder(capsys, tmp_path):
 
 
 @pytest.mark.parametrize("command", ["open", "present"])
+@pytest.mark.slow
 def test_a_busy_port_is_named(command):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = str(listener.getsockname()[1])
@@ -86,6 +88,7 @@ sys.exit(main(sys.argv[1:]))
 """
 
 
+@pytest.mark.slow
 def test_idle_slides_stop_at_a_ctrl_c_that_wakes_nothing_as_on_windows(tmp_path):
     cell = v4.new_markdown_cell("# Mine", metadata={"slideshow": {"slide_type": "slide"}})
     write_notebook(tmp_path / "04_mine.ipynb", v4.new_notebook(cells=[cell]))

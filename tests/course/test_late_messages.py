@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import pytest
 from nbformat import v4
 
 from lecture_utils.course.files import write_notebook
@@ -25,6 +26,7 @@ sys.exit(main(sys.argv[1:]))
 """
 
 
+@pytest.mark.slow
 def test_the_slides_are_rehearsed_and_load_all_the_same(tmp_path):
     source = "import ipywidgets\n_ = ipywidgets.interact(lambda x: print(2 * x), x=(0, 10))"
     slide = {"slideshow": {"slide_type": "slide"}}

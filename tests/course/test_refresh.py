@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import nbformat
+import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from lecture_utils.course.files import read_notebook
@@ -35,6 +36,7 @@ def write(path, *sources):
     return path
 
 
+@pytest.mark.slow
 def test_a_second_run_changes_no_byte_and_only_stills_are_stored(tmp_path):
     path = write(tmp_path / "01_a.ipynb", WIDGET, BARS)
     assert main([str(path)]) == 0
@@ -59,6 +61,7 @@ def test_a_failing_cell_is_named_and_leaves_the_file_alone(tmp_path, capsys):
     assert "ZeroDivisionError" in message
 
 
+@pytest.mark.slow
 def test_nbval_overlooks_bars_but_not_warnings(tmp_path):
     path = write(tmp_path / "01_a.ipynb", WIDGET, BARS, "import warnings; warnings.warn('odd')")
     assert main([str(path)]) == 0
@@ -68,6 +71,7 @@ def test_nbval_overlooks_bars_but_not_warnings(tmp_path):
     assert "1 failed, 2 passed" in report
 
 
+@pytest.mark.slow
 def test_in_a_terminal_the_bar_is_drawn_on_stderr():
     done = subprocess.run([sys.executable, "-c", BARS], capture_output=True, text=True)
     assert " rows" in done.stderr and done.stdout == "before\nafter\n"

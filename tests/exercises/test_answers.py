@@ -16,7 +16,7 @@ from lecture_utils import Pairwise, check
 from lecture_utils.course.files import read_notebook
 from lecture_utils.exercises.answers import valid_kernels
 from lecture_utils.exercises.checking import all_exercises
-from lecture_utils.exercises.kinds import ValidOrNot
+from lecture_utils.exercises.kinds import Example, ValidOrNot
 from tests.exercises.tables.proof_forms import Later
 from tests.notebooks.reading import LESSONS, exercise_name, tagged
 
@@ -50,7 +50,8 @@ def test_unforeseen_answers_fail_and_borrow_no_hint(name):
     feedback = judged(name, ANSWERS[name][1])
     assert {each.status for each in feedback} == {"wrong"}, feedback
     hints = {hint for _, hint in getattr(EXERCISES[name], "mistakes", [])}
-    assert not hints & {each.message for each in feedback}
+    # An Example's hint goes by the test that fails, so it is meant for any such answer.
+    assert isinstance(EXERCISES[name], Example) or not hints & {each.message for each in feedback}
 
 
 @pytest.mark.parametrize(("name", "answer", "words"), SLIPS)

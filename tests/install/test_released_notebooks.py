@@ -14,7 +14,7 @@ def code_of(path):
     return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
 
 
-TODAYS = [code_of(path) for path in LESSONS]  # tests/slow/test_solutions.py runs these.
+TODAYS = [code_of(path) for path in LESSONS]  # tests/notebooks/test_solutions.py runs these.
 
 
 @pytest.mark.parametrize(

@@ -68,6 +68,7 @@ INVALID = {
 
 
 @pytest.mark.parametrize("name", VALID)
+@pytest.mark.slow
 def test_valid_kernels_are_not_accused(name):
     result = probe_kernel(*VALID[name])
     assert not result.refuted, result
@@ -76,6 +77,7 @@ def test_valid_kernels_are_not_accused(name):
 
 
 @pytest.mark.parametrize("name", INVALID)
+@pytest.mark.slow
 def test_invalid_kernels_are_refuted_by_a_true_witness(name):
     f, dim = INVALID[name]
     result = probe_kernel(f, dim)
@@ -138,6 +140,7 @@ def chi_squared(u, v):
         (Pairwise(chi_squared).normalised() + Linear(), (0, np.inf)),
     ],
 )
+@pytest.mark.slow
 def test_points_without_a_value_are_passed_over_and_reported(f, domain):
     result = probe_kernel(f, 2, domain)
     assert not result.refuted and result.tries > 100

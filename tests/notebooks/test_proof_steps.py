@@ -85,6 +85,7 @@ def test_every_proof_is_found():
 
 
 @pytest.mark.parametrize("name", CELLS)
+@pytest.mark.slow
 def test_a_broken_step_is_rejected(name):
     for index, (method, step) in enumerate(intact(name)):
         for change in ways_to_break(method) if step.is_checked and method != "use" else []:
@@ -99,6 +100,7 @@ def test_a_broken_step_is_rejected(name):
 
 
 @pytest.mark.parametrize("name", CELLS)
+@pytest.mark.slow
 def test_no_hypothesis_or_lemma_can_be_left_out(name):
     before = intact(name)
     for index, (_, step) in enumerate(before):
@@ -111,6 +113,7 @@ def test_no_hypothesis_or_lemma_can_be_left_out(name):
             assert any(old.is_checked and not new.is_checked for (_, old), (_, new) in pairs), step
 
 
+@pytest.mark.slow
 def test_few_steps_of_the_lab_are_left_to_the_reader():
     argued = [name[:2] for name in CELLS for method, _ in intact(name) if method == "argue"]
     assert sum(number <= "10" for number in argued) <= 5

@@ -166,6 +166,7 @@ def check_world(world, count):
 
 
 @pytest.mark.parametrize("world", WORLDS)
+@pytest.mark.slow
 def test_verdicts_agree_with_exact_arithmetic(world, monkeypatch):
     # Without the examples that guard it, the algebra alone must never prove what is false.
     monkeypatch.setattr(checker, "FIRST_ATTEMPTS", range(0))

@@ -3,6 +3,7 @@
 python -m tests.released.surface > tests/released/COMMIT/public.json
 """
 
+import functools
 import inspect
 import json
 import re
@@ -49,6 +50,7 @@ def signatures():
     return {label: _parameters(function) for label, function in public_functions().items()}
 
 
+@functools.cache
 def names():
     """The attributes of each result, each widget's controls, the flags and the exercises."""
     problem = ([0, 1], [-1, 1], lab.Linear(), 1)

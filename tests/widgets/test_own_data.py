@@ -77,6 +77,7 @@ def points_in(ax, colour):
 
 
 @pytest.mark.parametrize("case", CASES)
+@pytest.mark.slow
 def test_each_drawn_boundary_is_the_models(drawn, case):
     points, labels, kernel = CASES[case]
     svm, logistic = fit_svm(points, labels, kernel, 100), fit_logistic(points, labels, kernel, 1e-3)

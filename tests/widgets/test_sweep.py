@@ -14,6 +14,7 @@ from lecture_utils.widgets.engine.style import new_figure
 from tests.widgets.probes import FACTORIES, frame_of, shown
 from tests.widgets.test_own_data import RAW, SEX, X, Y
 
+pytestmark = pytest.mark.slow
 TEXTS = ["", "a ca", "the dog " * 60, "ACGT" * 99, "acg n\tü 猫 $x^$ <b>"]
 
 

@@ -1,3 +1,4 @@
+import pytest
 from nbformat import v4
 
 from lecture_utils.course.files import read_notebook
@@ -5,6 +6,7 @@ from lecture_utils.course.running import cell_places, execute
 from tests.notebooks.reading import each_lesson, fill_in_solutions
 
 
+@pytest.mark.slow
 @each_lesson
 def test_solutions_pass_and_any_cell_may_run_twice(path):
     notebook = read_notebook(path)
