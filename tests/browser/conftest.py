@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser import driver
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")

@@ -21,7 +21,7 @@ from lecture_utils.course.files import write_notebook
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 FLAGS += ["--disable-quic", "--no-first-run"]
 FLAGS += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]  # There is no network.
-PATIENCE_MS = 120_000
+PATIENCE_MS = 60_000
 # Counts what the page sends to a kernel.
 TRAFFIC = """const send = WebSocket.prototype.send;
 window.lastSent = 0;
@@ -195,6 +195,7 @@ def wait_until_fresh(widget, seconds=PATIENCE_MS / 1000):
             const end = performance.now() + 1000 * seconds;
             const isFresh = () => root.dataset.state === "fresh"
                 && Math.abs(canvas.width - canvas.clientWidth * devicePixelRatio) < 2
+                && (canvas.dataset.background == canvas.width || root.closest("[data-recording]"))
                 && root.querySelector(".kl-caption").style.length > 0;
             while (!isFresh() && performance.now() < end)
                 await new Promise((go) => setTimeout(go, 10));
@@ -204,6 +205,11 @@ def wait_until_fresh(widget, seconds=PATIENCE_MS / 1000):
         seconds,
     )
     assert is_fresh, "the picture of these settings never came"
+
+
+def page_of(element):
+    """For a locator or a handle."""
+    return getattr(element, "page", None) or element.owner_frame().page
 
 
 def places_on(element, start, end, steps):
@@ -216,7 +222,7 @@ def places_on(element, start, end, steps):
 
 
 def drag(element, start, end, steps=3):
-    (first, *others), mouse = places_on(element, start, end, steps), element.page.mouse
+    (first, *others), mouse = places_on(element, start, end, steps), page_of(element).mouse
     mouse.move(*first)
     mouse.down()
     for place in others:
@@ -226,7 +232,7 @@ def drag(element, start, end, steps=3):
 
 def swipe(element, start, end, steps=3):
     """As `drag`, with a finger."""
-    screen = element.page.context.new_cdp_session(element.page)
+    screen = page_of(element).context.new_cdp_session(page_of(element))
     for i, (x, y) in enumerate(places_on(element, start, end, steps)):
         kind = "touchMove" if i else "touchStart"
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
@@ -248,8 +254,8 @@ def control(widget, name, part="[type=range], select"):
 
 def type_into(box, text):
     box.click()
-    box.page.keyboard.press("Control+a")
-    box.page.keyboard.type(str(text))
+    page_of(box).keyboard.press("Control+a")
+    page_of(box).keyboard.type(str(text))
 
 
 def set_control(widget, name, value):

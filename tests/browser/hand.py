@@ -31,7 +31,8 @@ class Hand:
     """`has_python` is false on the site, where boxes and points are not to be edited."""
 
     def __init__(self, widget, has_python=True, patience=30):
-        self.widget, self.has_python, self.patience = widget, has_python, patience
+        self.has_python, self.patience = has_python, patience
+        self.widget = widget.element_handle()  # A locator would search the whole page at each use.
         self.page, self.keyboard = widget.page, widget.page.keyboard
 
     def use_everything(self):
@@ -41,26 +42,31 @@ class Hand:
         self.tab_through()
         self.met, self.used = set(), set()
         self.use_sliders()
-        for row in self.widget.locator(".kl-menu").all():
+        for row in self.widget.query_selector_all(".kl-menu"):
             self.use_menu(row)
-        for row in self.widget.locator(".kl-text").all():
+        for row in self.widget.query_selector_all(".kl-text"):
             self.use_text(row)
-        for scene in self.widget.locator(".kl-scene").all():
+        for scene in self.widget.query_selector_all(".kl-scene"):
             self.turn(scene)
-        for canvas in self.widget.locator(".kl-draggable").all():
+        for canvas in self.widget.query_selector_all(".kl-draggable"):
             (self.edit_points if canvas.get_attribute("tabindex") else self.click_on)(canvas)
-        assert len(self.used) == self.widget.locator(".kl-control").count(), "one was never enabled"
+        assert len(self.used) == len(self.widget.query_selector_all(".kl-control")), (
+            "one was never enabled"
+        )
         self.let_go()
         return self.met
 
     # What must follow each move.
 
+    def text_of(self, part):
+        return self.widget.evaluate("(root, part) => root.querySelector(part).textContent", part)
+
     def settle(self):
         driver.wait_until_fresh(self.widget, self.patience)
-        assert self.widget.locator(".kl-error").text_content() == ""
+        assert self.text_of(".kl-error") == ""
 
     def look(self):
-        return driver.picture_of(self.widget), self.widget.locator(".kl-caption").text_content()
+        return driver.picture_of(self.widget), self.text_of(".kl-caption")
 
     @contextmanager
     def changing(self, should_change=True):
@@ -94,24 +100,27 @@ class Hand:
     # Each kind of control.
 
     def tab_through(self):
-        parts = self.widget.locator(REACHABLE).all()
-        parts[0].focus()
-        self.keyboard.press("Shift+Tab")
-        for part in [*parts, None]:
-            is_outside = not self.widget.evaluate(HAS_FOCUS)
-            assert is_outside == (part is parts[0]), "Tab goes astray"
+        parts = self.widget.query_selector_all(REACHABLE)
+        for key, order in [("Tab", parts), ("Shift+Tab", parts[::-1])]:
+            order[0].focus()
+            for part in order[1:]:
+                self.keyboard.press(key)
+                assert part.evaluate(HAS_FOCUS), "Tab is trapped"
+            self.keyboard.press(key)
+            assert not self.widget.evaluate(HAS_FOCUS), "Tab is trapped"
+        for _ in range(4):  # A cell has a stop or two of its own.
             self.keyboard.press("Tab")
-            assert part.evaluate(HAS_FOCUS) if part else not self.widget.evaluate(HAS_FOCUS), (
-                "Tab is trapped"
-            )
+            if parts[0].evaluate(HAS_FOCUS):
+                return
+        raise AssertionError("Tab does not lead back in")
 
     def use_sliders(self):
-        for row in self.widget.locator(".kl-slider:has([type=range]:enabled)").all():
+        for row in self.widget.query_selector_all(".kl-slider:has([type=range]:enabled)"):
             if row.get_attribute("data-name") not in self.used:
                 self.use_slider(row)
 
     def use_slider(self, row):
-        slider, box = row.locator("input").all()
+        slider, box = row.query_selector_all("input")
         last, opening = int(slider.get_attribute("max")), (slider.input_value(), box.input_value())
         row.scroll_into_view_if_needed()
 
@@ -143,7 +152,7 @@ class Hand:
         self.settle()
 
     def type_numbers(self, row, high, low, opening):
-        box = row.locator("input").last
+        box = row.query_selector(".kl-readout")
         between = float(f"{low + 0.617 * (high - low):.4g}")
         with self.changing():
             driver.type_into(box, between)
@@ -158,7 +167,10 @@ class Hand:
         self.met.add("box")
 
     def use_menu(self, row):
-        menu, entries = row.locator("select"), row.locator("option").all_text_contents()
+        menu, entries = (
+            row.query_selector("select"),
+            row.eval_on_selector_all("option", "all => all.map((option) => option.text)"),
+        )
         opening = entries.index(menu.input_value())
 
         def choose(index, *keys, opened_by=None):
@@ -178,7 +190,7 @@ class Hand:
         self.met.add("menu")
 
     def use_text(self, row):
-        box = row.locator("input")
+        box = row.query_selector("input")
         self.met.add("text")
         if not self.has_python:
             assert (
@@ -208,12 +220,15 @@ class Hand:
         for gesture, place in [(driver.drag, (0.2, 0.4)), (driver.swipe, (0.35, 0.6))]:
             with self.changing():
                 gesture(canvas, place, place, 1)
-            for row in self.widget.locator(".kl-slider").all():
-                self.python_has(row, number_in(row.locator("input").last))
+            for row in self.widget.query_selector_all(".kl-slider"):
+                self.python_has(row, number_in(row.query_selector(".kl-readout")))
         self.met.add("map")
 
     def edit_points(self, canvas):
-        announced, ring = self.widget.get_by_role("status").first, self.widget.locator(".kl-ring")
+        announced, ring = (
+            self.widget.query_selector("[aria-live]"),
+            self.widget.query_selector(".kl-ring"),
+        )
         canvas.scroll_into_view_if_needed()
         first = self.look()
 
@@ -242,7 +257,7 @@ class Hand:
         with self.changing():
             press("Delete")
         assert f"Removed. {n} left." in announced.text_content()
-        self.widget.get_by_role("button", name="Reset points").click()
+        self.widget.query_selector("button").click()
         self.settle()
         assert self.look() == first
         self.met.add("points")

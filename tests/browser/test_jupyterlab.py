@@ -43,8 +43,11 @@ def test_a_lesson_runs_and_every_control_works_under_a_hand(page, url, path):
     count = sum(is_live(output) for cell in cells for output in cell.get("outputs", []))
     expect(page.locator(".kl-live .kl-picture")).to_have_count(count)
     assert count > 0
+    # With the other cells out of the way, each step takes half the time.
+    alone = page.add_style_tag(content=".jp-Cell:not(:has(.kl-live)) { display: none }")
     for widget in page.locator(".kl-live").all():
         Hand(widget).use_everything()
+    alone.evaluate("style => style.remove()")
     assert driver.barriers(page, ".kl-live, .kl-proof, .kl-feedback") == []
 
     stderr = '[data-mime-type="application/vnd.jupyter.stderr"], .kl-error:not(:empty)'
@@ -111,6 +114,7 @@ def test_a_long_fit_shows_progress_and_can_be_interrupted(page, url, folder):
     expect(page.locator(".jp-OutputArea").first).to_contain_text("rows/s")
     driver.command(page, "notebook:interrupt-kernel")
     expect(page.locator(".jp-OutputArea").first).to_contain_text("KeyboardInterrupt")
+    expect(page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)
     driver.set_source(page, 0, "after()")
     driver.run_all(page)
     expect(page.locator(".jp-OutputArea").first).to_have_text("still 7")

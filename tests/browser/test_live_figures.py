@@ -191,7 +191,10 @@ FAULTS = {
         "this.frames.keep(JSON.parse(JSON.stringify(request.want ?? reply.settings)"
         ".replace(':0}', ':0.000000000000000004}')), frame)",
     ),
-    "never reached Python": ("if (want || this.changes.length)", "if (want)"),
+    "never reached Python": (
+        "this.changes.push(change);",
+        "if (!this.frames.get(this.view.settings)) this.changes.push(change);",
+    ),
     "Esc leaves": ('key === \\"Escape\\" && release()', "key"),
     "traffic goes on": (
         "if (this.width !== this.drawnWidth)",
@@ -250,7 +253,7 @@ def test_a_figure_says_when_its_kernel_is_gone_and_what_brings_it_back(page, sho
     expect(widget).to_contain_text("choose Run ▸ Run All Cells")
     expect(driver.control(widget, "angle")).to_be_disabled()
     page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
     if action == "shutdown":
         page.get_by_role("button", name="Select Kernel", exact=True).click()
     expect(driver.control(widget, "angle")).to_be_enabled()

@@ -122,9 +122,10 @@ export function shareKeyboard(root, signal) {
     /** @type {HTMLElement | null} */ (root.closest(".jp-Cell"))?.focus({ preventScroll: true });
   };
   /** @type {(event: KeyboardEvent) => void} */
-  const claim = ({ ctrlKey, metaKey, shiftKey, key }) => {
+  const claim = ({ ctrlKey, metaKey, shiftKey, key, target }) => {
+    if (!(target instanceof Element && root.contains(target))) return;
     const isOurs = !(ctrlKey || metaKey || (shiftKey && key === "Enter"));
-    root.toggleAttribute("data-lm-suppress-shortcuts", isOurs);
+    target.toggleAttribute("data-lm-suppress-shortcuts", isOurs);
   };
   const early = { capture: true, signal };
   addEventListener("keydown", claim, early);

@@ -33,7 +33,6 @@ export class View {
     this.picture = add(this.root, "div", { className: "kl-picture" });
     this.canvas = add(this.picture, "canvas", { className: "kl-plane", role: "img", ariaLabel: design.alt });
     this.ring = add(this.picture, "div", { className: "kl-ring", hidden: true });
-    this.keys = add(this.picture, "div", { className: "kl-keys", id: `kl-${Math.random()}`, textContent: design.keys });
     const announced = add(this.picture, "div", { role: "status", ariaLive: "polite", ariaAtomic: "true" });
     this.caption = add(announced, "div", { className: "kl-caption" });
     this.spoken = add(announced, "div", { className: "kl-spoken" });
@@ -49,6 +48,7 @@ export class View {
     const hints = [source.edited && design.hint, design.scene && TURNING].filter(Boolean);
     this.hint = add(this.root, "div", { className: "kl-hint", textContent: hints.map((hint) => `${hint} `).join("") });
     this.data = add(this.hint, "span");
+    this.keys = add(this.root, "div", { className: "kl-keys", id: `kl-${Math.random()}`, textContent: design.keys });
     this.reset = this.addPoints(panel);
     if (source.pointed) watchHand(panel.children, design.controls, (control) => source.pointed?.(control));
     this.listening = new AbortController();
@@ -119,6 +119,7 @@ export class View {
   /** @param {string} address */
   async setBackground(address) {
     this.background = await loadImage(address);
+    this.canvas.dataset.background = String(this.background.naturalWidth);
     this.original ??= this.background;
     this.scaled = this.painted = null;
     this.repaint();
