@@ -93,7 +93,7 @@ def offline_page(browser, url, width=1280, height=900, **options):
     context.set_default_timeout(PATIENCE_MS)
     context.add_init_script(TRAFFIC)
     page = context.new_page()
-    page.faults = []
+    page.faults, page.screen = [], context.new_cdp_session(page)
 
     def inspect(request):
         if request.url.startswith("http") and urlsplit(request.url).netloc != urlsplit(url).netloc:
@@ -221,7 +221,7 @@ def places_on(element, start, end, steps):
     return [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in shares]
 
 
-def drag(element, start, end, steps=3):
+def drag(element, start, end, steps=2):
     (first, *others), mouse = places_on(element, start, end, steps), page_of(element).mouse
     mouse.move(*first)
     mouse.down()
@@ -230,14 +230,13 @@ def drag(element, start, end, steps=3):
     mouse.up()
 
 
-def swipe(element, start, end, steps=3):
+def swipe(element, start, end, steps=2):
     """As `drag`, with a finger."""
-    screen = page_of(element).context.new_cdp_session(page_of(element))
+    screen = page_of(element).screen
     for i, (x, y) in enumerate(places_on(element, start, end, steps)):
         kind = "touchMove" if i else "touchStart"
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    screen.detach()
 
 
 def operate(widget):

@@ -133,13 +133,16 @@ class Hand:
         def by_key(_, end):
             slider.press("End" if end else "Home")
 
+        # The two ends may look alike, as 0° and 360° do, so each is compared with the opening.
+        first, seen = self.look(), {}
         for move in (by_pointer(driver.drag), by_pointer(driver.swipe), by_key):
             ends = []
             for end in (1, 0):
-                here = int(slider.input_value())
-                with self.changing(here != end * last):
-                    move(here, end)
+                move(int(slider.input_value()), end)
+                self.settle()
                 assert slider.input_value() == str(end * last), "the slider is not at its end"
+                assert (now := self.look()) == seen.setdefault(end, now), "an end has two pictures"
+                assert (seen[end] == first) == (opening[0] == str(end * last)), "nothing changed"
                 ends.append(number_in(box))
                 self.python_has(row, ends[-1])
         self.met.add("slider")

@@ -16,6 +16,7 @@ from tests.browser.hand import Hand
 from tests.browser.test_slides import go_to, walk
 from tests.notebooks.reading import each_lesson, tagged
 
+WITH_EVERY_KIND = {"02": {"text"}, "07": {"slider", "menu"}, "08": {"scene"}}
 on_one_build = pytest.mark.xdist_group("site")
 
 
@@ -26,8 +27,20 @@ def site(tmp_path_factory):
 
 def move_everything(widget):
     """Each control changes the picture, or the page says what it needs."""
-    Hand(widget, has_python=False).use_everything()
+    driver.wait_until_fresh(widget)
+    for scene in widget.locator(".kl-scene").all():
+        with driver.picture_changes(widget):
+            scene.press("ArrowLeft")
+    for menu in widget.locator("select").all():
+        is_first = menu.evaluate("menu => menu.selectedIndex") == 0
+        for key in ("ArrowDown", "ArrowUp") if is_first else ("ArrowUp", "ArrowDown"):
+            with driver.picture_changes(widget):
+                menu.press(key)
+    for slider in widget.locator("[type=range]:enabled").all()[::-1]:
+        with driver.picture_changes(widget):
+            slider.press("End" if slider.input_value() == "0" else "Home")
     assert "Drag a point" not in widget.inner_text()
+    assert not widget.locator(".kl-error").inner_text()
 
 
 @on_one_build
@@ -61,6 +74,7 @@ def test_the_lecture_can_be_given_from_the_site(browser, site):
 def test_a_page_reads_well_with_no_kernel_and_no_network(browser, site, path):
     notebook, url = read_notebook(path), (site / f"{path.stem}.html").as_uri()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    kinds, met = WITH_EVERY_KIND.get(path.name[:2], set()), set()
     with driver.offline_page(browser, url, 390, 800) as page:
         recordings = []
         page.on("request", lambda r: "recordings/" in r.url and recordings.append(r.url))
@@ -72,7 +86,10 @@ def test_a_page_reads_well_with_no_kernel_and_no_network(browser, site, path):
         assert page.locator(".widget").count() == live > 0
         for place in page.locator(".widget").all():
             place.scroll_into_view_if_needed()
+            if kinds - met:
+                met |= Hand(place.locator(".kl-live"), has_python=False).use_everything()
             move_everything(place.locator(".kl-live"))
+        assert kinds <= met
         widths = page.locator("img").evaluate_all("all => all.map((image) => image.naturalWidth)")
         pictures = sum("image/png" in output.get("data", {}) for output in outputs)
         assert widths == [1400] * (pictures - live)

@@ -41,7 +41,7 @@ def test_bumps_that_leave_the_scale_are_named():
 
 def test_what_is_not_counted_is_named():
     dna = widgets.sequence_explorer()
-    assert frame_of(dna, sequence="acNgu-n")["spoken"].endswith("any pair that holds: N, -")
+    assert frame_of(dna, sequence="acNgu-n")["spoken"].endswith("any pair that holds: N -")
     assert frame_of(dna, sequence="ac gu")["spoken"] == "AC: 1. CG: 1. GT: 1."
     assert frame_of(widgets.text_explorer(), text="a Bird")["spoken"].endswith("vocabulary: bird")
 

@@ -30,7 +30,7 @@ class _CountChart:
 
     def show(self, counts: Array, what: str, left_out: list[str]) -> str:
         """Draw the counts, name `what` was `left_out` of them, and return the caption."""
-        listed = short_name(", ".join(dict.fromkeys(left_out)), 40)
+        listed = short_name(" ".join(dict.fromkeys(left_out)), 40)
         remark = f"Not counted, {what}: {listed}" if left_out else ""
         self._remark.set(text=remark, label=remark)
         heights = counts / max(counts.max(), 4)

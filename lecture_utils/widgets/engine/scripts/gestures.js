@@ -12,6 +12,11 @@ function onDrag(element, start, move) {
     element.setPointerCapture(event.pointerId);
     start(event);
   });
+  element.addEventListener("contextmenu", (event) => {
+    if (/** @type {PointerEvent} */ (event).pointerType !== "touch") return;
+    event.preventDefault(); // A finger that rests on a point is about to drag it.
+    event.stopPropagation();
+  });
   element.addEventListener("pointermove", (event) => {
     if (element.hasPointerCapture(event.pointerId)) move(event);
   });
@@ -124,7 +129,8 @@ export function shareKeyboard(root, signal) {
   /** @type {(event: KeyboardEvent) => void} */
   const claim = ({ ctrlKey, metaKey, shiftKey, key, target }) => {
     if (!(target instanceof Element && root.contains(target))) return;
-    const isOurs = !(ctrlKey || metaKey || (shiftKey && key === "Enter"));
+    const isEditing = /^[acvxyz]$/i.test(key) && target.matches(":read-write");
+    const isOurs = isEditing || !(ctrlKey || metaKey || (shiftKey && key === "Enter"));
     target.toggleAttribute("data-lm-suppress-shortcuts", isOurs);
   };
   const early = { capture: true, signal };

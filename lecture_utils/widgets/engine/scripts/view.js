@@ -42,6 +42,7 @@ export class View {
     this.error = add(this.root, "div", { className: "kl-error", role: "alert" });
     add(this.root, "div", { className: "kl-note", textContent: design.note });
     const panel = add(this.root, "div", { className: "kl-controls" });
+    panel.toggleAttribute("data-jp-suppress-context-menu"); // A finger's rest there would open the cell's menu.
     this.showControls = design.controls.map((control) =>
       addControl(panel, control, (setting) => this.move(control.name, setting), Boolean(source.edited)),
     );
