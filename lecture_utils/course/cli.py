@@ -3,17 +3,19 @@
 import argparse
 import difflib
 import io
+import signal
 import sys
 from pathlib import Path
 
 from . import CourseError
 from .copies import copy_lessons
-from .deck import present
 from .files import SHIPPED, duplicates
 from .handouts import build_handouts
 from .homework import lay_out_course
 from .lab import open_lab
 from .pages import build_site
+from .presenting import present
+from .running import CELL_SECONDS
 
 COMMANDS = {
     "open": "copy the notebooks to DIR and open JupyterLab there (the default command)",
@@ -28,6 +30,12 @@ COMMANDS = {
 def _port(text: str) -> int:
     if not (text.isdecimal() and 0 < int(text) < 2**16):
         raise argparse.ArgumentTypeError(f"{text} is no port; give a number from 1 to 65535")
+    return int(text)
+
+
+def _seconds(text: str) -> int:
+    if not (text.isdecimal() and int(text) > 0):
+        raise argparse.ArgumentTypeError(f"{text} is no time; give whole seconds, such as 600")
     return int(text)
 
 
@@ -63,6 +71,13 @@ def _parser() -> argparse.ArgumentParser:
             default=SHIPPED,
             help="use your own copies of the notebooks",
         )
+        command[name].add_argument(
+            "--timeout",
+            metavar="SECONDS",
+            type=_seconds,
+            default=CELL_SECONDS,
+            help=f"the longest that a cell may run; default: {CELL_SECONDS}",
+        )
     for name in ("open", "present"):
         command[name].add_argument("--port", type=_port, help="default: the first that is free")
         command[name].add_argument(
@@ -95,20 +110,27 @@ def _run(options: argparse.Namespace) -> None:
     if options.command == "open":
         open_lab(options.folder.expanduser(), options.port, not options.no_browser)
     elif options.command == "present":
-        present(options.source, options.number, options.port, not options.no_browser)
+        present(
+            options.source, options.number, options.port, not options.no_browser, options.timeout
+        )
     elif options.command == "homework":
         print(lay_out_course(options.folder.expanduser()))
     elif options.command == "site":
-        build_site(options.source, options.folder)
+        build_site(options.source, options.folder, options.timeout)
         print(f"Open {options.folder / 'index.html'}")
     elif options.command == "handouts":
-        files = build_handouts(options.source, options.folder, options.solutions, options.browser)
+        files = build_handouts(
+            options.source, options.folder, options.solutions, options.browser, options.timeout
+        )
         print(f"Wrote {len(files)} handouts to {options.folder}")
 
 
 def main(arguments: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows, a pipe cannot hold every name.
         sys.stdout.reconfigure(errors="backslashreplace")
+    for name in ("SIGTERM", "SIGHUP"):  # As when the terminal is closed: clean up as for Ctrl+C.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
     try:
         _run(_parser().parse_args(_with_command(sys.argv[1:] if arguments is None else arguments)))
     except (CourseError, OSError) as error:

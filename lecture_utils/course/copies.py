@@ -25,6 +25,7 @@ class Report:
     updated: list[str] = field(default_factory=list)
     outdated: list[str] = field(default_factory=list)
     damaged: list[str] = field(default_factory=list)
+    linked: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
         lines = [f"Your notebooks are in {self.folder}."]
@@ -43,7 +44,9 @@ class Report:
                 f"Kept, but empty or damaged, so it will not open: {', '.join(self.damaged)}."
             )
             lines.append("JupyterLab may have an earlier version in .ipynb_checkpoints/.")
-        if self.outdated or self.damaged:
+        if self.linked:
+            lines.append(f"Kept, as links that you made: {', '.join(self.linked)}.")
+        if self.outdated or self.damaged or self.linked:
             lines.append("For a fresh one, rename yours and run this command again.")
         return "\n".join(lines)
 
@@ -58,6 +61,9 @@ def copy_lessons(folder: Path, source: Path = SHIPPED) -> Report:
         name, notebook = original.name, read_notebook(original)
         target, newest = folder / name, _fingerprint(notebook)
         present = _fingerprint_of_file(target)
+        if target.is_symlink() and present != newest:
+            report.linked.append(name)
+            continue
         if present == UNREADABLE:
             report.damaged.append(name)
             continue

@@ -2,6 +2,7 @@
 
 import re
 import uuid
+import warnings
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -45,15 +46,46 @@ def duplicates(folder: Path) -> list[Path]:
 
 
 def read_notebook(path: Path) -> NotebookNode:
+    """Any notebook that JupyterLab opens, with the parts that it lacks filled in."""
     try:
-        notebook = nbformat.reads(
-            path.read_text(encoding="utf-8-sig"), 4, capture_validation_error={}
-        )
-        nbformat.validate(notebook, relax_add_props=True)
+        with warnings.catch_warnings(action="ignore"):  # Of cell ids, which it then mends.
+            text = path.read_text(encoding="utf-8-sig")
+            notebook = nbformat.convert(nbformat.reader.reads(text), 4)
+            for cell in notebook.cells:
+                _fill_in(cell)
+            # JupyterLab does not hold metadata to the schema, so nor do we.
+            cells = [cell | {"metadata": {}} for cell in notebook.cells]
+            nbformat.validate(notebook | {"metadata": {}, "cells": cells}, relax_add_props=True)
     except (ValueError, TypeError, AttributeError, KeyError, nbformat.ValidationError) as error:
         cause = getattr(error, "message", error)
         raise CourseError(f"{path} is not a readable notebook: {cause!s:.200}") from error
     return notebook
+
+
+def _fill_in(cell: NotebookNode) -> None:
+    if "tags" in cell.metadata:
+        tags = cell.metadata.tags or []
+        cell.metadata.tags = [tags] if isinstance(tags, str) else list(dict.fromkeys(tags))
+    if cell.cell_type == "code":
+        cell.setdefault("execution_count", None)
+        for output in cell.setdefault("outputs", []):
+            if "data" in output:
+                output.setdefault("metadata", NotebookNode())
+            if output.output_type == "execute_result":
+                output.setdefault("execution_count", None)
+
+
+def read_placed(path: Path) -> NotebookNode:
+    """The notebook, with each cell's place in its metadata, for `place_of`."""
+    notebook = read_notebook(path)
+    for number, cell in enumerate(notebook.cells, 1):
+        cell.metadata.place = f"{path.name}, cell {number}"
+    return notebook
+
+
+def place_of(cell: NotebookNode) -> str:
+    """Where a user's cell stands, for messages. A cell of our own making has no place."""
+    return cell.metadata.get("place", "")
 
 
 def tags_of(cell: NotebookNode) -> list[str]:
@@ -61,12 +93,18 @@ def tags_of(cell: NotebookNode) -> list[str]:
 
 
 def slide_type(cell: NotebookNode) -> str | None:
-    return cell.metadata.get("slideshow", {}).get("slide_type")
+    return (cell.metadata.get("slideshow") or {}).get("slide_type")
 
 
 def title_of(notebook: NotebookNode) -> str:
-    """The first line of the first cell, which is its heading."""
-    return notebook.cells[0].source.partition("\n")[0].strip("# ") if notebook.cells else ""
+    """The first heading, or else the name of the file."""
+    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    heading = re.search(r"^#+ +(.*\S)", prose, re.MULTILINE)
+    return (
+        heading[1]
+        if heading
+        else "".join(place_of(c).partition(".ipynb")[0] for c in notebook.cells[:1])
+    )
 
 
 def write_notebook(path: Path, notebook: NotebookNode) -> None:

@@ -3,19 +3,22 @@
 import os
 import shutil
 import subprocess
-import tempfile
 from pathlib import Path
 
 from . import CourseError
 from .files import lessons
-from .pages import build_site
+from .pages import pages_to_print
 from .publishing import Destination
+from .running import CELL_SECONDS
+from .scratch import private_folder
 
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--no-first-run"]
 PATIENCE_SECONDS = 120
 
 
-def build_handouts(source: Path, target: Path, solutions: bool, browser: str | None) -> list[Path]:
+def build_handouts(
+    source: Path, target: Path, solutions: bool, browser: str | None, timeout: int = CELL_SECONDS
+) -> list[Path]:
     """Print each lesson to a PDF with Chromium, Chrome or Edge; return the files."""
     from choreographer.browsers import Chromium  # Late: only this command needs it.
 
@@ -28,11 +31,16 @@ def build_handouts(source: Path, target: Path, solutions: bool, browser: str | N
     names = [f"{path.stem}{'_solutions' * solutions}.pdf" for path in lessons(source)]
     destination = Destination(target)
     destination.require_free(names)
-    target.mkdir(parents=True, exist_ok=True)
-    # Inside the target, since a browser installed as a snap cannot see the system's /tmp.
-    with tempfile.TemporaryDirectory(dir=target.resolve(), ignore_cleanup_errors=True) as scratch:
-        pages = build_site(source, Path(scratch), solutions, paper=True)
-        printed = [_print_to_pdf(program, page) for page in pages]
+    files = pages_to_print(source, solutions, timeout)
+    # A browser installed as a snap cannot see the system's /tmp, but has a folder of its own.
+    snaps = Path.home() / "snap" / Path(program).name / "common"
+    with private_folder(snaps if snaps.is_dir() else None) as scratch:
+        (scratch / "assets").mkdir()
+        for name, content in files.items():
+            (scratch / name).write_bytes(content)
+        printed = [
+            _print_to_pdf(program, scratch / name) for name in files if name.endswith(".html")
+        ]
     destination.publish(dict(zip(names, printed, strict=True)))
     return [target / name for name in names]
 

@@ -2,53 +2,93 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode, from_dict, v4
 
-from .running import rerun
-from .stills import WIDGET_VIEW
+from .stills import WIDGET_VIEW, is_live
 
 WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
-# All that a saved notebook keeps of a box of widgets, or of an area for their output.
-STORED_AS = re.compile(r"\w+\(children=\(|Output\(")
-NOTE = "*The controls of this widget work only in the notebook and on live slides.*"
+CONTROLS = "The controls of this widget work only in the notebook and on live slides."
+MARKUP = ("HTMLModel", "HTMLMathModel")
 
 
-async def freeze_other_widgets(notebook: NotebookNode, path: Path) -> None:
-    """Replace each one, in place, by the values that it opens with and what it then shows."""
-    cells = notebook.cells
-    holders = [i for i, cell in enumerate(cells) if any(map(_is_other, cell.get("outputs", [])))]
-    if not holders:
-        return
-    code = [i for i, cell in enumerate(cells[: holders[-1] + 1]) if cell.cell_type == "code"]
-    run = await rerun(notebook, code, path)
-    models = run.metadata.get("widgets", {}).get(WIDGET_STATE, {}).get("state", {})
-    for i in holders:
-        fresh = run.cells[i].outputs
-        views = (o.data[WIDGET_VIEW].model_id for o in fresh if _is_other(o))
-        shown: list[NotebookNode] = []
-        for output in cells[i].outputs:
-            shown += _opening(next(views, ""), models) if _is_other(output) else [output]
-        cells[i].outputs = [*shown, v4.new_output("display_data", {"text/markdown": NOTE})]
+def remark(words: str) -> NotebookNode:
+    """An output in which we speak, not the notebook."""
+    data = {"text/html": f'<p class="remark">{words}</p>', "text/plain": words}
+    return v4.new_output("display_data", data)
 
 
-def _is_other(output: NotebookNode) -> bool:
+def is_progress_bar(output: NotebookNode) -> bool:
+    """tqdm's widget. Its loop has ended before anyone reads a page or a slide."""
+    text = output.get("data", {}).get("text/plain", "")
+    return re.search(r"\d+%\|.*\| \S+ \[|\dit \[00:", text) is not None
+
+
+def is_other_widget(output: NotebookNode) -> bool:
+    """By its view, or else by how ipywidgets writes one, which is all that some notebooks keep."""
+    import ipywidgets  # Late: it is slow to import.
+
     data = output.get("data", {})
-    return set(data) <= {"text/plain", WIDGET_VIEW} and bool(
-        STORED_AS.match(data.get("text/plain", ""))
+    if is_live(output) or is_progress_bar(output) or set(data) - {"text/plain", WIDGET_VIEW}:
+        return False
+    call = re.match(r"(\w+)\((\w+=|\))", text := data.get("text/plain", ""))
+    return WIDGET_VIEW in data or bool(
+        call and (hasattr(ipywidgets, call[1]) or "children=(" in text)
     )
 
 
-def _opening(model_id: str, models: dict[str, Any]) -> Iterator[NotebookNode]:
-    """A line for each control of a widget, and the outputs that it holds, in their order."""
-    state = models.get(model_id, {}).get("state", {})
-    if state.get("description") and (readings := _readings(state)):
-        yield v4.new_output("stream", text=f"{state['description']} = {', '.join(readings)}")
-    yield from map(from_dict, state.get("outputs", []))
-    for child in state.get("children", []):
-        yield from _opening(child.removeprefix("IPY_MODEL_"), models)
+def frozen(outputs: list[NotebookNode], run: NotebookNode) -> list[NotebookNode]:
+    """The outputs of a cell of `run`, with each such widget replaced by what it opens with."""
+    models = run.metadata.get("widgets", {}).get(WIDGET_STATE, {}).get("state", {})
+    shown = list(_unfolded(outputs, models))
+    has_controls = any(output is None for output in shown)
+    return [output for output in shown if output is not None] + [remark(CONTROLS)] * has_controls
+
+
+def _unfolded(outputs: list[Any], models: dict[str, Any]) -> Iterator[NotebookNode | None]:
+    """Each control among them is followed by None."""
+    for output in map(from_dict, outputs):
+        if is_other_widget(output) and WIDGET_VIEW in output.data:
+            yield from _opening(output.data[WIDGET_VIEW].model_id, models)
+        else:
+            output.get("data", {}).pop(WIDGET_VIEW, None)
+            yield output
+
+
+def _opening(model_id: str, models: dict[str, Any]) -> Iterator[NotebookNode | None]:
+    model = models.get(model_id.removeprefix("IPY_MODEL_"), {})
+    state, kind = model.get("state", {}), model.get("model_name")
+    if "outputs" in state:
+        yield from _unfolded(state["outputs"], models)
+    elif "children" in state:
+        for title, child in zip(
+            [*state.get("titles", []), *[""] * len(state["children"])],
+            state["children"],
+            strict=False,
+        ):
+            yield from [_line(title)] * bool(title)
+            yield from _opening(child, models)
+    elif kind in MARKUP:
+        yield from [_line(state["description"])] * bool(state.get("description"))
+        yield v4.new_output("display_data", {"text/html": state["value"]})
+    elif kind == "LabelModel":
+        yield _line(" ".join(filter(None, [state.get("description"), state["value"]])))
+    elif (
+        kind == "ImageModel" and state["format"] in ("png", "jpeg", "gif") and model.get("buffers")
+    ):
+        yield v4.new_output(
+            "display_data", {f"image/{state['format']}": model["buffers"][0]["data"]}
+        )
+    elif model.get("model_module") == "@jupyter-widgets/controls" and "description" in state:
+        yield _line(" = ".join(filter(None, [state["description"], ", ".join(_readings(state))])))
+        yield None
+    else:
+        yield remark("A widget is left out here. It shows only in the notebook.")
+
+
+def _line(text: str) -> NotebookNode:
+    return v4.new_output("display_data", {"text/plain": text})
 
 
 def _readings(state: dict[str, Any]) -> list[str]:
@@ -58,4 +98,6 @@ def _readings(state: dict[str, Any]) -> list[str]:
     values = held if isinstance(held, list | tuple) else [] if held is None else [held]
     if labels:
         return [labels[index] for index in values]
+    if state["_model_name"] == "PasswordModel":
+        return []
     return [f"{value:.10g}" if isinstance(value, float) else str(value) for value in values]

@@ -44,9 +44,9 @@ class Destination:
             )
 
     def publish(self, files: Files, prune: bool = False) -> None:
-        """Check all the files, then write each in turn. `prune` removes our other files."""
+        """Check all the files, then write each in turn. `prune` removes the site's old ones."""
         self.require_free(list(files))
-        unwanted = list(self._written) if prune else []
+        unwanted = [name for name in self._written if prune and not _is_handout(name)]
         unwanted = [name for name in unwanted if name not in files and self._may_replace(name)]
         new = {name: [_digest(content)] for name, content in files.items()}
         # Until the last file is written, both contents are ours: an interruption costs nothing.
@@ -64,6 +64,11 @@ class Destination:
         self._folder.mkdir(parents=True, exist_ok=True)
         write_whole(self._folder / RECORD, json.dumps(written, indent=1).encode())
         self._written = written
+
+
+def _is_handout(name: str) -> bool:
+    """Both commands share the record. A PDF that a page links to lies under downloads/."""
+    return name.endswith(".pdf") and "/" not in name
 
 
 def _digest(content: bytes) -> str:

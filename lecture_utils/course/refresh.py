@@ -9,9 +9,9 @@ from pathlib import Path
 
 from nbformat import from_dict
 
-from . import CourseError
-from .files import SHIPPED, lessons, read_notebook, write_notebook
-from .running import cell_places, execute
+from . import CourseError, tell
+from .files import SHIPPED, lessons, read_placed, write_notebook
+from .running import execute
 from .stills import WIDGET_VIEW, keep_stills
 
 PORTABLE_METADATA = {
@@ -22,11 +22,15 @@ PORTABLE_METADATA = {
 
 def refresh(path: Path) -> None:
     """Run one notebook and rewrite its file; a failing cell leaves the file as it was."""
-    notebook = read_notebook(path)
-    execute(notebook, path.parent, cell_places(notebook, path))
+    notebook = read_placed(path)
+    execute(notebook, path.parent)
     keep_stills(notebook)
     for cell in notebook.cells:
+        place = cell.metadata.pop("place")
         if cell.cell_type == "code":
+            for output in cell.outputs:
+                if output.get("name") == "stderr":
+                    tell(f"{place} wrote to stderr; nbval will fail: {output.text}")
             cell.metadata.pop("execution", None)
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
             for output in cell.outputs:

@@ -1,8 +1,7 @@
 """Run a notebook in a fresh kernel, and stop with a plain message at a cell that fails."""
 
 import asyncio
-import copy
-import sys
+import logging
 from collections.abc import Callable, Coroutine, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
@@ -14,13 +13,15 @@ from jupyter_client.channels import AsyncZMQSocketChannel
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
-from nbclient.exceptions import DeadKernelError
+from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode, v4
 from traitlets import Type
 
 from . import CourseError
-from .files import tags_of
+from .files import place_of, tags_of
 
+CELL_SECONDS = 120
+_SILENT = logging.Logger(__name__, logging.CRITICAL)  # We name each failure ourselves.
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -37,10 +38,6 @@ class WakefulClient(AsyncKernelClient):
     """Jupyter's own can wait for ever on a cell with `interact`, whose output it sends back."""
 
     shell_channel_class = Type(_WakefulChannel)  # type: ignore[assignment]
-
-
-def cell_places(notebook: NotebookNode, path: Path) -> list[str]:
-    return [f"{path.name}, cell {i} (id {c.get('id')})" for i, c in enumerate(notebook.cells, 1)]
 
 
 def for_each(
@@ -74,68 +71,65 @@ def for_each(
     return outcome.result()
 
 
-def execute(notebook: NotebookNode, folder: Path, places: list[str]) -> None:
-    """Fill in the outputs, working in `folder`. `places` names each cell for messages."""
-    for_each(lambda one: executing(one, folder, places), [notebook])
+def _stop(cell: NotebookNode, message: str) -> None:
+    raise CourseError(message)
 
 
-async def executing(notebook: NotebookNode, folder: Path, places: list[str]) -> None:
-    """As `execute`, for a job of `for_each`."""
-    running = ["The notebook"]
+def execute(notebook: NotebookNode, folder: Path, timeout: int = CELL_SECONDS) -> None:
+    """Fill in the outputs, working in `folder`. Each cell has `timeout` seconds."""
+    for_each(lambda one: executing(one, folder, timeout), [notebook])
 
-    def report(cell: NotebookNode, cell_index: int, **_: object) -> None:
-        place = places[cell_index]
-        meant_to_raise = "raises-exception" in tags_of(cell)
-        for output in cell.outputs:
-            if output.output_type == "error" and meant_to_raise:
-                # The frames name this machine's paths.
-                output.traceback = [f"{output.ename}: {output.evalue}"]
-            elif output.output_type == "error":
-                from nbconvert.filters import strip_ansi  # Late: it is slow to import.
 
-                traceback = strip_ansi("\n".join(output.traceback))
-                raise CourseError(f"{place} failed.\n{traceback}")
-            if output.get("name") == "stderr":
-                print(f"{place} wrote to stderr; nbval will fail: {output.text}", file=sys.stderr)
+async def executing(
+    notebook: NotebookNode,
+    folder: Path,
+    timeout: int,
+    on_failure: Callable[[NotebookNode, str], None] = _stop,
+) -> None:
+    """As `execute`, for a job of `for_each`. If `on_failure` returns, the later cells are run."""
+    from nbconvert.filters import strip_ansi  # Late: it is slow to import.
+
+    started: list[NotebookNode] = []
+    seen: list[Any] = []
+
+    def inspect(cell: NotebookNode, **_: object) -> None:
+        # A widget such as `interact` catches an error, and shows it in an output of its own.
+        held = [o for state in client.widget_state.values() for o in state.get("outputs", [])]
+        new = [o for o in held if o["output_type"] == "error" and o not in seen]
+        seen.extend(new)
+        errors = [output for output in cell.outputs if output.output_type == "error"]
+        if "raises-exception" in tags_of(cell):
+            for error in errors:  # The frames name this machine's paths.
+                error.traceback = [f"{error.ename}: {error.evalue}"]
+        elif errors or new:
+            traceback = strip_ansi("\n".join([*errors, *new][0]["traceback"]))
+            on_failure(cell, f"{place_of(cell) or 'A cell'} failed.\n{traceback.strip()}")
 
     # With no folders to search, "python3" is this very Python and no other registered kernel.
     specs = KernelSpecManager(kernel_dirs=[])
-    kernel = AsyncKernelManager(kernel_spec_manager=specs, client_factory=WakefulClient)
     client = NotebookClient(
         notebook,
-        km=kernel,
+        km=AsyncKernelManager(kernel_spec_manager=specs, client_factory=WakefulClient),
         extra_arguments=["--log-level=ERROR"],
         allow_errors=True,
+        timeout=timeout,
         shutdown_kernel="immediate",
-        on_cell_start=lambda cell_index, **_: running.append(places[cell_index]),
-        on_cell_executed=report,
+        on_cell_execute=lambda cell, **_: started.append(cell),
+        on_cell_executed=inspect,
         coalesce_streams=True,
         record_timing=False,
         resources={"metadata": {"path": str(folder)}},
+        log=_SILENT,
     )
     try:
         await client.async_execute(cleanup_kc=True)
-    except DeadKernelError as error:
+    except (DeadKernelError, CellTimeoutError) as error:
         if (task := asyncio.current_task()) and task.cancelling():  # nbclient cannot tell.
             raise asyncio.CancelledError from None
-        raise CourseError(f"{running[-1]} failed: the kernel died.") from error
-
-
-async def rerun(
-    notebook: NotebookNode, positions: list[int], path: Path, opening: str = ""
-) -> NotebookNode:
-    """A copy in which `opening` and then only these cells have run. Other cells are left empty.
-
-    If a cell fails, that is said, and the cells after it have no outputs.
-    """
-    cells = [v4.new_code_cell(opening), *(v4.new_code_cell() for _ in notebook.cells)]
-    for i in positions:
-        cells[i + 1].update(source=notebook.cells[i].source, metadata=notebook.cells[i].metadata)
-    run = v4.new_notebook(cells=copy.deepcopy(cells))
-    try:
-        await executing(run, path.parent, [path.name, *cell_places(notebook, path)])
-    except CourseError as error:
-        cause = str(error).splitlines()
-        print(f"{cause[0]} {cause[-1]}\nLater widgets of that page do not move.", file=sys.stderr)
-    del run.cells[0]
-    return run
+        late = f"it had not ended after {timeout} s, and --timeout gives it longer"
+        cause = late if isinstance(error, CellTimeoutError) else "the kernel died"
+        client.set_widgets_metadata()
+        for cell in started[-1:] or [v4.new_code_cell()]:
+            on_failure(
+                cell, f"{place_of(cell) or 'A cell'} failed: {cause}. No later cell was run."
+            )

@@ -1,6 +1,7 @@
 """The site and the handouts replace only what we wrote, and show students nothing more."""
 
 import json
+import re
 import sys
 from contextlib import suppress
 
@@ -11,7 +12,7 @@ from lecture_utils.course import CourseError, handouts
 from lecture_utils.course.cli import main
 from lecture_utils.course.deck import assemble
 from lecture_utils.course.files import read_notebook, write_notebook
-from lecture_utils.course.pages import build_site
+from lecture_utils.course.pages import build_site, pages_to_print
 
 BROWSER = "#!/bin/sh\nfor a; do case $a in --print-to-pdf=*) pdf=${a#*=};; esac; done\n"
 
@@ -98,6 +99,13 @@ def test_without_its_record_a_site_is_someone_elses(source, tmp_path, record):
     assert contents(site) == before
 
 
+def published(source, tmp_path, paper):
+    if paper:
+        return pages_to_print(source, solutions=False)
+    build_site(source, tmp_path / "site")
+    return {path.name: content for path, content in contents(tmp_path / "site").items()}
+
+
 INTERACT = """
 import ipywidgets, matplotlib.pyplot as plt
 
@@ -115,12 +123,14 @@ def draw(width, kind, span, days):
 @pytest.mark.parametrize("paper", [False, True])
 def test_an_instructors_interact_is_shown_as_it_opens(source, tmp_path, paper):
     notebook = read_notebook(source / "01_first.ipynb")
-    stored = v4.new_output("display_data", {"text/plain": "interactive(children=(IntSlider(…"})
+    stored = v4.new_output(
+        "display_data", {"text/plain": "VBox(box_style='info', children=(IntSlider(…"}
+    )
     notebook.cells.append(slide(v4.new_code_cell(INTERACT, outputs=[stored]), "-", "lecture"))
     write_notebook(source / "01_first.ipynb", notebook)
-    site = build_site(source, tmp_path / "site", paper=paper)[0].parent
+    files = published(source, tmp_path, paper)
     for name in ["01_first.html"] if paper else ["01_first.html", "lecture.html"]:
-        page = (site / name).read_text(encoding="utf-8")
+        page = files[name].decode()
         for part in ("width = 5", "kind = &lt;wide&gt;", "twice is 10", "image/png", "work only"):
             assert part in page
         assert "span = 0.3, 2<" in page and "days = Mon, Wed<" in page
@@ -147,13 +157,10 @@ def test_students_see_neither_notes_nor_the_instructors_answers(source, tmp_path
         slide(v4.new_code_cell("check(mine, SECRET)"), "skip", "exercise"),
     ]
     write_notebook(source / "01_first.ipynb", notebook)
-    build_site(source, tmp_path / "site", solutions=not paper, paper=paper)
-    assert not any(b"SECRET" in content for content in contents(tmp_path / "site").values())
-    assert (
-        read_notebook(tmp_path / "site/downloads/01_first.ipynb")
-        .cells[2]
-        .source.startswith("rank = ...")
-    )
+    files = published(source, tmp_path, paper)
+    assert not any(b"SECRET" in content for content in files.values())
+    assert b"rank = ..." in re.sub(rb"<.*?>", b"", files["01_first.html"])
+    assert paper or b"rank = ..." in files["01_first.ipynb"]
 
 
 def test_skipped_cells_and_notes_are_not_projected_but_their_code_runs(source):

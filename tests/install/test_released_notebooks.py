@@ -2,14 +2,14 @@
 
 import pytest
 
-from lecture_utils.course.files import lessons, read_notebook
-from lecture_utils.course.running import cell_places, execute
+from lecture_utils.course.files import lessons, read_placed
+from lecture_utils.course.running import execute
 from tests.notebooks.reading import LESSONS, fill_in_solutions
 from tests.released.test_promises import RELEASES
 
 
 def code_of(path):
-    notebook = read_notebook(path)
+    notebook = read_placed(path)
     fill_in_solutions(notebook)
     return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
 
@@ -23,9 +23,9 @@ TODAYS = [code_of(path) for path in LESSONS]  # tests/notebooks/test_solutions.p
     ids=lambda path: f"{path.parent.name}-{path.name[:2]}",
 )
 def test_a_released_notebook_runs_with_its_solutions(path, tmp_path):
-    notebook = read_notebook(path)
+    notebook = read_placed(path)
     exercises = fill_in_solutions(notebook)
-    execute(notebook, tmp_path, cell_places(notebook, path))
+    execute(notebook, tmp_path)
     for exercise in exercises:
         assert exercise.outputs[-1].data["text/plain"].startswith("Right."), exercise.source
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]

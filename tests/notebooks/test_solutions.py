@@ -1,21 +1,21 @@
 import pytest
 from nbformat import v4
 
-from lecture_utils.course.files import read_notebook
-from lecture_utils.course.running import cell_places, execute
+from lecture_utils.course.files import read_placed
+from lecture_utils.course.running import execute
 from tests.notebooks.reading import each_lesson, fill_in_solutions
 
 
 @pytest.mark.slow
 @each_lesson
 def test_solutions_pass_and_any_cell_may_run_twice(path):
-    notebook = read_notebook(path)
+    notebook = read_placed(path)
     exercises = fill_in_solutions(notebook)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     stored = [_printed(cell) for cell in code]
     notebook.cells = [run for cell in code for run in (v4.new_code_cell(cell.source), cell)]
 
-    execute(notebook, path.parent, cell_places(notebook, path))
+    execute(notebook, path.parent)
 
     for exercise in exercises:
         assert exercise.outputs[-1].data["text/plain"].startswith("Right."), exercise.source

@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 
+import ipywidgets
 import matplotlib as mpl
 import pytest
 from PIL import Image
@@ -84,3 +85,13 @@ def test_a_recording_has_a_frame_for_every_state_that_its_controls_can_reach(mon
     settings, frame = content["frames"][-1]
     values = {name: stops[name][index] for name, index in settings.items()}
     assert frame == json.loads(json.dumps(frame_of(widget, **values)))
+
+
+def test_a_figure_outlives_the_closing_of_all_widgets_as_a_still():
+    widget = widgets.line_explorer()
+    first = widget.frame
+    ipywidgets.Widget.close_all()
+    assert widget.frame == first
+    widget.controls["angle"].value = 90
+    assert widget.frame != first
+    assert set(widget._repr_mimebundle_()[0]) == {"image/png", "text/plain"}

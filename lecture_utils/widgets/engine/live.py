@@ -48,7 +48,8 @@ class LiveFigure(anywidget.AnyWidget):
         note: str = "",
     ) -> None:
         self.controls, self._serials, self._is_answering = controls, itertools.count(), False
-        self._picture = picture = Picture(figure, update, controls, draggable, scene, data)
+        self._kept: Picture | None
+        self._kept = picture = Picture(figure, update, controls, draggable, scene, data)
         picture.draw(self._values())  # So that bad data stop the cell, with their own message.
         design = {
             "controls": describe(controls),
@@ -64,7 +65,13 @@ class LiveFigure(anywidget.AnyWidget):
         for control in controls.values():
             control.observe(self._follow_python, "value")
         self.on_msg(self._answer)
-        replace_earlier_runs(self)
+        replace_earlier_runs(self._release)
+
+    @property
+    def _picture(self) -> Picture:
+        if self._kept is None:
+            raise RuntimeError("This figure's cell has been run again. Use the one that it made.")
+        return self._kept
 
     def _settings(self) -> dict[str, Any]:
         return {name: setting_of(control) for name, control in self.controls.items()}
@@ -86,7 +93,7 @@ class LiveFigure(anywidget.AnyWidget):
         data, metadata = still._repr_mimebundle_()
         if os.environ.get(recording.ASKED_FOR):
             data[recording.MIME] = recording.of(self._picture, self.design, self._values())
-        view = super()._repr_mimebundle_(**options)
+        view = self.comm and super()._repr_mimebundle_(**options)
         return (view[0] if view else {}) | data, metadata | {"kernel-lab": {"live": True}}
 
     def _follow_python(self, _: object) -> None:
@@ -124,6 +131,7 @@ class LiveFigure(anywidget.AnyWidget):
                 self.state = state
 
     def close(self) -> None:
+        """As after `Widget.close_all()`: the figure still draws, and shows as a still."""
         if self.comm is None:
             return
         for control in self.controls.values():
@@ -132,6 +140,9 @@ class LiveFigure(anywidget.AnyWidget):
                 part.close()
         self.layout.close()
         super().close()
-        # Out[n] still holds this object, so let go of all that is large.
-        self.controls, self.design = {}, {}
-        del self._picture
+        vars(self).pop("_repr_mimebundle_", None)  # ipywidgets has put None in its place.
+
+    def _release(self) -> None:
+        """Out[n] still holds this object, so let go of all that is large."""
+        self.close()
+        self._kept, self.design = None, {}

@@ -1,4 +1,4 @@
-// Groups the cells into slides, and turns them. Voila, or a recording, fills in the widgets.
+// Turns the slides, by key or by finger. Voila, or a recording, fills in the widgets.
 
 /** @type {(selector: string, within?: ParentNode) => HTMLElement[]} */
 const all = (selector, within = document) => Array.from(within.querySelectorAll(selector));
@@ -6,33 +6,7 @@ const all = (selector, within = document) => Array.from(within.querySelectorAll(
 const one = (selector, within) => all(selector, within)[0];
 const leaveControl = () => /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
 
-function buildSlides() {
-  /** @type {HTMLElement[]} */
-  const slides = [];
-  for (const cell of all("#cells > div")) {
-    if (!slides.length || cell.matches("[data-role=slide], [data-role=subslide]")) {
-      const slide = document.createElement("section");
-      slide.dataset.lesson = cell.dataset.lesson ?? "";
-      slide.append(document.createElement("header"), document.createElement("article"));
-      const heading = cell.firstElementChild;
-      if (heading?.matches("h2, h3")) one("header", slide).append(heading);
-      slides.push(one("#slides").appendChild(slide));
-    }
-    one("article", slides[slides.length - 1]).append(cell);
-  }
-  for (const details of all("section details")) details.setAttribute("open", "");
-  for (const slide of slides) {
-    // A widget takes the left of its slide, and the question and answer stand beside it.
-    const widget = slide.querySelector(".widget")?.parentNode;
-    if (!widget) continue;
-    const aside = document.createElement("aside");
-    aside.append(...[...one("article", slide).children].filter((cell) => cell !== widget));
-    one("article", slide).append(aside);
-  }
-  return slides;
-}
-
-const slides = buildSlides();
+const slides = window.klLayout.build();
 /** @param {HTMLElement} slide */
 const stepsOf = (slide) => all('[data-role="fragment"], .kl-step', slide);
 let current = 0;
@@ -44,6 +18,7 @@ function show(index, steps) {
   [current, revealed] = [index, steps];
   slides.forEach((slide, i) => slide.classList.toggle("current", i === current));
   stepsOf(slides[current]).forEach((step, i) => step.classList.toggle("later", i >= revealed));
+  stepsOf(slides[current])[revealed - 1]?.scrollIntoView({ block: "nearest" });
   one("#number").textContent = `${current + 1} / ${slides.length}`;
   one("#lesson").textContent = slides[current].dataset.lesson ?? "";
   for (const slide of slides.slice(current, current + 2)) window.klPlayer?.then((player) => player.wake(slide));
@@ -69,18 +44,6 @@ function followAddress() {
 function goTo(number, step) {
   const index = Math.max(0, Math.min(slides.length, number) - 1);
   show(index, Math.min(step, stepsOf(slides[index]).length));
-}
-
-/**
- * The type shrinks on a slide that is too full, so that nothing is ever cut off.
- * @param {HTMLElement} slide
- */
-function fit(slide) {
-  const body = one("article", slide);
-  for (let percent = 100; percent >= 50; percent -= 4) {
-    body.style.setProperty("--fit", String(percent / 100));
-    if (body.scrollHeight <= body.clientHeight + 1 && body.scrollWidth <= body.clientWidth + 1) return;
-  }
 }
 
 const blank = () => document.body.classList.toggle("blank");
@@ -132,6 +95,30 @@ function onKey(event) {
   (isBlank ? blank : action)(); // Nothing turns unseen: the first key brings the slide back.
 }
 
+/** @type {Touch | null} where a finger came down, unless that was on something that needs it */
+let touched = null;
+
+/** @param {TouchEvent} event */
+function onTouchStart(event) {
+  const path = event.composedPath().filter((part) => part instanceof HTMLElement);
+  const controls = "a, button, input, select, audio, video, .kl-scene, .kl-draggable, .noUi-target";
+  const needsIt = path.some(
+    (part) => part.matches(controls) || (getComputedStyle(part).overflowX === "auto" && part.scrollWidth > part.clientWidth + 1),
+  );
+  touched = event.touches.length === 1 && !needsIt && (visualViewport?.scale ?? 1) < 1.1 ? event.touches[0] : null;
+}
+
+/**
+ * A swipe turns the slide, and so does a tap: back on the left third, and otherwise forward.
+ * @param {TouchEvent} event
+ */
+function onTouchEnd({ changedTouches: [{ clientX, clientY }] }) {
+  if (!touched) return;
+  const [across, down] = [clientX - touched.clientX, clientY - touched.clientY];
+  if (Math.hypot(across, down) < 10) (clientX < innerWidth / 3 ? back : forward)();
+  else if (Math.abs(across) > Math.max(40, 2 * Math.abs(down))) (across > 0 ? back : forward)();
+}
+
 // Without Python an instructor's slider still moves, and would stand over the wrong picture.
 let isKernelLost = false;
 
@@ -144,13 +131,15 @@ function watchKernel() {
 
 setInterval(watchKernel, 500);
 addEventListener("keydown", onKey, { capture: true });
+one("#slides").addEventListener("touchstart", onTouchStart, { passive: true });
+one("#slides").addEventListener("touchend", onTouchEnd);
 addEventListener("hashchange", followAddress);
 one("#back").addEventListener("click", back);
 one("#forward").addEventListener("click", forward);
 followAddress();
 window.MathJax.startup.promise.then(() => {
   one("#waiting").remove();
-  const refit = () => requestAnimationFrame(() => slides.forEach(fit));
+  const refit = () => requestAnimationFrame(() => slides.forEach(window.klLayout.fit));
   const observer = new ResizeObserver(refit);
   for (const part of document.querySelectorAll("#slides, .widget, img")) observer.observe(part);
 });

@@ -158,6 +158,8 @@ interface Model {
 interface Window {
   klRecorded(packed: string): Promise<void>;
   klPlayer?: Promise<{ wake(element: Element): void }>;
+  klSplitTable(table: HTMLTableElement, room: number): void;
+  klLayout: { build(): HTMLElement[]; fit(slide: HTMLElement): void };
   jupyterapp?: { widgetManager?: { kernel?: KernelConnection } };
   MathJax: Record<string, any>;
 }

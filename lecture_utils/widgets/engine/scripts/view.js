@@ -30,15 +30,17 @@ export class View {
     this.settings = settings;
     this.source = source;
     this.root = add(parent, "div", { className: "kl-live mathjax_ignore" });
-    this.picture = add(this.root, "div", { className: "kl-picture" });
-    this.canvas = add(this.picture, "canvas", { className: "kl-plane", role: "img", ariaLabel: design.alt });
-    this.ring = add(this.picture, "div", { className: "kl-ring", hidden: true });
-    const announced = add(this.picture, "div", { role: "status", ariaLive: "polite", ariaAtomic: "true" });
+    this.stage = add(this.root, "div", { className: "kl-stage" });
+    const announced = add(this.stage, "div", { role: "status", ariaLive: "polite", ariaAtomic: "true" });
     this.caption = add(announced, "div", { className: "kl-caption" });
     this.spoken = add(announced, "div", { className: "kl-spoken" });
     this.angles = { azimuth: 0, elevation: 0, ...design.scene };
     this.scene = design.scene && this.addScene();
-    this.notice = add(this.picture, "div", { className: "kl-notice", role: "status" });
+    this.window = add(this.stage, "div", { className: "kl-window" }); // On a phone the picture scrolls in it.
+    this.picture = add(this.window, "div", { className: "kl-picture" });
+    this.canvas = add(this.picture, "canvas", { className: "kl-plane", role: "img", ariaLabel: design.alt });
+    this.ring = add(this.picture, "div", { className: "kl-ring", hidden: true });
+    this.notice = add(this.stage, "div", { className: "kl-notice", role: "status" });
     this.error = add(this.root, "div", { className: "kl-error", role: "alert" });
     add(this.root, "div", { className: "kl-note", textContent: design.note });
     const panel = add(this.root, "div", { className: "kl-controls" });
@@ -61,7 +63,7 @@ export class View {
 
   addScene() {
     const ariaLabel = "The 3D picture. The arrow keys rotate it.";
-    const canvas = add(this.picture, "canvas", { className: "kl-scene", ariaLabel });
+    const canvas = add(this.stage, "canvas", { className: "kl-scene", ariaLabel });
     addTurning(canvas, (across, down) => {
       this.angles.azimuth -= across;
       this.angles.elevation = Math.max(-Math.PI / 2, Math.min(Math.PI / 2, this.angles.elevation + down));
@@ -130,7 +132,10 @@ export class View {
     const width = Math.round(this.picture.getBoundingClientRect().width * devicePixelRatio);
     if (!width) return; // Hidden, as while JupyterLab changes its theme.
     if (width !== this.canvas.width) Object.assign(this.canvas, { width, height: Math.floor(width / 2) });
-    if (this.scene) Object.assign(this.scene, { width: 0.58 * width, height: 0.455 * width });
+    const sceneWidth = (this.scene?.clientWidth ?? 0) * devicePixelRatio;
+    if (this.scene) Object.assign(this.scene, { width: sceneWidth, height: (sceneWidth * 45.5) / 58 });
+    if (!this.scene && this.window.scrollWidth > this.window.clientWidth) this.window.tabIndex = 0;
+    else this.window.removeAttribute("tabindex");
     this.scaled = this.painted = null;
     this.source.resized?.(width);
     this.repaint();

@@ -1,0 +1,70 @@
+"""Make the outputs that a page needs and a saved notebook lacks, by running it in a copy."""
+
+import re
+from pathlib import Path
+
+from nbformat import NotebookNode, from_dict, v4
+
+from . import tell
+from .files import place_of, tags_of
+from .other_widgets import frozen, is_other_widget, remark
+from .running import executing
+from .scratch import mirror, private_folder
+from .stills import is_live
+
+RECORDING = "application/vnd.kernel-lab.recording+json"
+ASK_FOR_RECORDINGS = """import os; os.environ['KERNEL_LAB_RECORD'] = '1'; del os
+from lecture_utils import widgets"""
+LEFT_OUT = "This cell's output is left out. Run the notebook to see it."
+
+
+async def complete(
+    notebook: NotebookNode, folder: Path, everything: bool, record: bool, timeout: int
+) -> None:
+    """Renew, in place, the outputs of `everything`, or else of the cells that hold widgets.
+
+    An instructor's own widget becomes what it opens with. If we `record`, each of ours gets its
+    frames, under the type RECORDING. A cell that fails is named, and keeps what it had stored.
+    """
+    cells = notebook.cells
+    code = [i for i, cell in enumerate(cells) if cell.cell_type == "code" and cell.source.strip()]
+    wanted = [i for i in code if everything or _holds_a_widget(cells[i], record)]
+    if not wanted:
+        return
+    # A bare call such as widgets.lift_explorer() needs nothing from the cells above it.
+    bare = [i for i in wanted if not everything and _is_bare_call(cells[i])]
+    reach = max(set(wanted) - set(bare), default=-1)
+    fresh = {i: _to_run(cells[i]) for i in code if i <= reach or i in bare}
+    run = v4.new_notebook(cells=[v4.new_code_cell(ASK_FOR_RECORDINGS * record), *fresh.values()])
+    failed = []
+
+    def on_failure(cell: NotebookNode, message: str) -> None:
+        failed.append(cell)
+        lines = message.splitlines()
+        tell(" ".join(dict.fromkeys([lines[0], lines[-1]])))
+
+    with private_folder() as scratch:
+        await executing(run, mirror(folder, notebook, scratch), timeout, on_failure)
+    for i in wanted:
+        if fresh[i].execution_count and not any(cell is fresh[i] for cell in failed):
+            cells[i].outputs = frozen(fresh[i].outputs, run)
+        else:
+            stored = [output for output in cells[i].outputs if not is_other_widget(output)]
+            cells[i].outputs = stored + [remark(LEFT_OUT)] * (not any(map(is_live, stored)))
+
+
+def _holds_a_widget(cell: NotebookNode, record: bool) -> bool:
+    return any(is_other_widget(output) or (record and is_live(output)) for output in cell.outputs)
+
+
+def _is_bare_call(cell: NotebookNode) -> bool:
+    is_call = re.fullmatch(r"widgets\.\w+\(\)", cell.source.strip())
+    return bool(is_call) and all(map(is_live, cell.outputs))
+
+
+def _to_run(cell: NotebookNode) -> NotebookNode:
+    # With its answer missing, an exercise may well raise.
+    tags = [*tags_of(cell), *["raises-exception"] * ("exercise" in tags_of(cell))]
+    copy = v4.new_code_cell(cell.source)
+    copy.metadata = from_dict({"tags": tags, "place": place_of(cell)})
+    return copy
