@@ -24,7 +24,7 @@ GENERATORS = {
 
 def _parameters(function):
     return [
-        [p.name, p.kind.name, None if p.default is p.empty else repr(p.default)]
+        [p.name, p.kind.name, None if p.default is p.empty else re.sub(r" at 0x\w+", "", repr(p.default))]
         for p in inspect.signature(function).parameters.values()
     ]
 
