@@ -16,6 +16,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from ..maths.refusals import bad_value
 from ..proofs.proof import Proof
 from . import answers
 from .kinds import Exercise, Unusable
@@ -89,7 +90,7 @@ def _shipped(name: str) -> Exercise:
     known = all_exercises()
     if not isinstance(name, str) or name not in known:
         near = difflib.get_close_matches(str(name), known, n=1, cutoff=0)
-        raise ValueError(f"name is {name!r:.60}, which is no exercise; did you mean {near[0]!r}?")
+        raise bad_value(f"name is {name!r:.60}, which is no exercise; did you mean {near[0]!r}?")
     return known[name]
 
 
@@ -99,7 +100,7 @@ def all_exercises() -> dict[str, Exercise]:
     for module in pkgutil.iter_modules(answers.__path__):
         exercises = importlib.import_module(f"{answers.__name__}.{module.name}").EXERCISES
         if twice := sorted(found.keys() & exercises.keys()):
-            raise ValueError(
+            raise bad_value(
                 f"Two exercises are named {twice[0]!r}; rename the one in {module.name}."
             )
         found |= exercises

@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .refusals import bad_value
 from .validation import Array, as_points, positive, positive_integer, require_room
 
 MOST_PRODUCTS = 10**10  # About a minute's work.
@@ -23,7 +24,7 @@ def feature_count(d: int, degree: int, homogeneous: bool = True) -> int:
     variables = d - bool(homogeneous)
     fewer = min(variables, degree)  # C(m, k) is at least (m/k)^k.
     if fewer and fewer * math.log10((variables + degree) / fewer) > MOST_DIGITS:
-        raise ValueError(
+        raise bad_value(
             f"With d = {d:,} and degree {degree:,}, the count has over {MOST_DIGITS:,} digits; "
             "lower one of them."
         )
@@ -48,7 +49,7 @@ def polynomial_features(X: ArrayLike, degree: int, c: float = 0) -> Array:
     require_room(n, count, f"The features of X at degree {degree}", way_out)
     # Each degree is a pass, and even an empty pass costs as much as thousands of products.
     if (degree - 1) * (n * count // d + 20_000 * d) > MOST_PRODUCTS:
-        raise ValueError(f"The features of X at degree {degree:,} would take too long. {way_out}")
+        raise bad_value(f"The features of X at degree {degree:,} would take too long. {way_out}")
 
     # A monomial of degree p is u_j times one of degree p − 1 in u_j and later variables. If u_j
     # then has the exponent e, the multinomial coefficient has grown by the factor p/e. So each
@@ -65,7 +66,5 @@ def polynomial_features(X: ArrayLike, degree: int, c: float = 0) -> Array:
         features, exponent = np.hstack(blocks), np.concatenate(exponents)
         first = np.repeat(np.arange(d), [len(e) for e in exponents])
     if not np.isfinite(features).all():
-        raise ValueError(
-            f"X overflows at degree {degree}; scale X to about 1, or lower the degree."
-        )
+        raise bad_value(f"X overflows at degree {degree}; scale X to about 1, or lower the degree.")
     return features

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image, ImageOps
 
+from .refusals import bad_value
 from .validation import Array, as_numbers, as_sequences, positive, positive_integer, require_room
 
 # Under the 4 kHz that a telephone-quality recording can hold.
@@ -47,10 +48,10 @@ def band_energies(signal: ArrayLike, rate: float) -> Array:
 
     samples, rate = as_numbers(signal, "signal"), positive(rate, "rate")
     if not 1000 <= rate <= 1e6:
-        raise ValueError(f"rate is {rate:g}; give samples per second, such as 16000.")
+        raise bad_value(f"rate is {rate:g}; give samples per second, such as 16000.")
     channels = samples.reshape(len(samples), -1)
     if samples.ndim > 2 or channels.shape[1] > 8:
-        raise ValueError(
+        raise bad_value(
             f"signal has shape {samples.shape}; give (samples,) or (samples, channels)."
         )
     channels = (channels - channels.mean(axis=0)) / (np.abs(channels).max() or 1)
@@ -84,7 +85,7 @@ def image_features(image: ArrayLike) -> Array:
             grey = opacity * grey + (1 - opacity) * pixels.max()
         pixels = grey
     if pixels.ndim != 2:
-        raise ValueError(f"image has shape {pixels.shape}; give (height, width), grey or RGB.")
+        raise bad_value(f"image has shape {pixels.shape}; give (height, width), grey or RGB.")
     picture = Image.fromarray(((pixels - pixels.min()) / (np.ptp(pixels) or 1)).astype(np.float32))
     small = np.asarray(picture.resize((8, 8), Image.Resampling.BOX), dtype=float)
     down, across = np.gradient(np.asarray(picture.resize((16, 16), Image.Resampling.BILINEAR)))

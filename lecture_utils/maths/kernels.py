@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
+from .distances import squared_distances
 from .features import feature_count
-from .rules import Kernel, whole_power
+from .progress import progress_bar
+from .refusals import bad_type
+from .rules import Kernel, OfSets, small_monomials, whole_power
 from .user_functions import as_function, name_of, number_from
-from .validation import Array, Inputs, as_numbers, positive, positive_integer
+from .validation import Array, Inputs, positive, positive_integer
 
 KernelLike = Callable[[Any, Any], Any]
 
@@ -38,6 +40,9 @@ class Linear(OfVectors):
 
     def _dimension(self, d: int) -> float:
         return d
+
+    def _features(self, X: Array) -> Array | None:
+        return small_monomials(X, 1)
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,9 @@ class Polynomial(OfVectors):
             return math.inf
         return feature_count(d, self.degree, homogeneous=self.c == 0)
 
+    def _features(self, X: Array) -> Array | None:
+        return small_monomials(X, int(self.degree), float(self.c))
+
 
 @dataclass(frozen=True)
 class Gaussian(OfVectors):
@@ -86,16 +94,7 @@ class Gaussian(OfVectors):
 
     def _matrix(self, X: Array, Z: Array) -> Array:
         sigma = float(self.sigma)
-        if X.shape[1] >= 8 and Z is not X:  # Then a matrix product is several times quicker.
-            U, V = ((points - Z[0]) / sigma for points in (X, Z))
-            halves = [np.sum(points**2, axis=1) / 2 for points in (U, V)]
-            if max(half.max() for half in halves) < 4:
-                K = U @ V.T
-                K -= halves[0][:, None]
-                K -= halves[1]
-                return np.exp(K, out=K)
-        # From differences: ‖u‖² + ‖v‖² − 2⟨u, v⟩ loses its digits a few σ from the origin.
-        K = cdist(X, Z, "sqeuclidean")
+        K = squared_distances(X, Z)
         K /= sigma
         K /= -2 * sigma
         return np.exp(K, out=K)
@@ -118,7 +117,8 @@ class Laplacian(OfVectors):
         positive(self.sigma, "sigma")
 
     def _matrix(self, X: Array, Z: Array) -> Array:
-        K = cdist(X, Z)
+        K = squared_distances(X, Z)
+        np.sqrt(K, out=K)
         K /= -float(self.sigma)
         return np.exp(K, out=K)
 
@@ -144,12 +144,16 @@ class Pairwise(Kernel):
     def __post_init__(self) -> None:
         as_function(self.f, "f", "lambda u, v: u @ v")
         if isinstance(self.f, Kernel):
-            raise TypeError(f"{self.f} is a kernel already; use it without Pairwise.")
+            raise bad_type(f"{self.f} is a kernel already; use it without Pairwise.")
 
     def _matrix(self, X: Inputs, Z: Inputs) -> Array:
         K, columns = np.empty((len(X), len(Z))), list(Z)
-        for row, u in zip(K, X, strict=True):
-            row[:] = [number_from(self.f, u, v) for v in columns]
+        if K.size == 1:  # The probe asks for one at a time, and a bar would be most of the work.
+            return np.array([[number_from(self.f, X[0], Z[0])]])
+        with progress_bar(K.size, " pairs") as progress:
+            for row, u in zip(K, X, strict=True):
+                row[:] = [number_from(self.f, u, v) for v in columns]
+                progress.update(len(row))
         return K
 
     def _is_valid(self) -> bool:
@@ -159,40 +163,9 @@ class Pairwise(Kernel):
         return f"Pairwise({name_of(self.f)})"
 
 
-@dataclass(frozen=True)
-class OfSets(Kernel):
-    """A function that gives the whole matrix at once, as scikit-learn's kernels do."""
-
-    function: KernelLike
-
-    def _matrix(self, X: Inputs, Z: Inputs) -> Array:
-        if Z.shape[1:] == (len(Z),):  # On a square Z, a function of two points can pass for one.
-            self._checked(X[:1], np.vstack([Z, Z[:1]]))
-        return as_numbers(self._checked(X, Z), "kernel(X, Z)").copy()
-
-    def _checked(self, X: Inputs, Z: Inputs) -> Any:
-        advice = (
-            f"kernel(X, Z) must return the {len(X)}×{len(Z)} matrix of all pairs. "
-            f"For a function of two points, pass Pairwise({name_of(self.function)})."
-        )
-        try:
-            K = self.function(X, Z)
-        except Exception as error:
-            raise ValueError(f"kernel raised {error!r}. {advice}") from error
-        if np.shape(K) != (len(X), len(Z)):
-            raise ValueError(f"kernel returned shape {np.shape(K)}. {advice}")
-        return K
-
-    def _is_valid(self) -> bool:
-        return False
-
-    def __repr__(self) -> str:
-        return name_of(self.function)
-
-
 def as_kernel(kernel: Any) -> Kernel:
     if isinstance(kernel, Kernel):
         return kernel
     if isinstance(kernel, type) or not callable(kernel):
-        raise TypeError(f"kernel is {kernel!r}; give one such as Linear() or Gaussian(sigma=1).")
+        raise bad_type(f"kernel is {kernel!r}; give one such as Linear() or Gaussian(sigma=1).")
     return OfSets(kernel)

@@ -1,15 +1,16 @@
 """Kernel logistic regression."""
 
+from contextlib import suppress
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from .gram import gram_matrix, spectrum
+from . import gram, primal
 from .kernels import KernelLike, as_kernel
-from .models import Classifier, column_names
+from .models import Classifier
+from .tables import column_names
 from .validation import Array, as_labels, positive
-
-LARGEST_SCORE_ERROR = 0.1
 
 
 def fit_logistic(X: ArrayLike, y: ArrayLike, kernel: KernelLike, lam: float) -> Classifier:
@@ -26,49 +27,61 @@ def fit_logistic(X: ArrayLike, y: ArrayLike, kernel: KernelLike, lam: float) -> 
     points = k._read(X)
     signs, classes = as_labels(y, len(points))
     penalty = len(points) * positive(lam, "lam")
-    K = gram_matrix(k, points)
-    eigenvalues, Q = spectrum(K, k, points, penalty)
-    Q, roots = Q[:, eigenvalues > 0], np.sqrt(eigenvalues[eigenvalues > 0])
+    K, columns = gram.gram_matrix(k, points), column_names(X)
+    if not gram.is_well_conditioned(k, K, penalty):
+        with suppress(gram.Swamped):
+            features = primal.features_of(k, points)
+            weights = _newton(features, signs, penalty, primal.noise_in(features))
+            alpha = primal.shortest_alpha(features, weights)
+            return Classifier(
+                kernel, points.copy(), alpha, weights.b, columns, classes, _weights=weights
+            )
+    with gram.refused_if_swamped("Logistic regression", k, "raise lam"):
+        eigenvalues, Q, noise = gram.spectrum(K, gram.rank_bound(k, points))
+        gram.require_resolved(eigenvalues, penalty, noise)
+        # The rows of QΛ^½ have Gram matrix K, so they serve as the feature vectors.
+        Q, roots = Q[:, eigenvalues > noise], np.sqrt(eigenvalues[eigenvalues > noise])
+        is_noisy = noise > 1e-4 * penalty
+        weights = _newton(Q * roots, signs, penalty, noise / roots if is_noisy else None)
+    return Classifier(kernel, points.copy(), Q @ (weights.w / roots), weights.b, columns, classes)
 
-    # The rows of QΛ^½ have Gram matrix K, so they serve as the feature vectors. Centring them
-    # only moves b, and keeps a large offset from looking like a second intercept.
-    features = Q * roots
-    centre = features.mean(axis=0)
-    w, b, scores = _newton(features - centre, signs, penalty)
-    alpha, b = Q @ (w / roots), b - centre @ w
-    if not np.all(np.abs(K @ alpha + b - scores) <= LARGEST_SCORE_ERROR * (1 + np.abs(scores))):
-        raise ValueError(
-            f"Logistic regression on X is not solved: with kernel values up to {K.max():.0e}, "
-            "rounding swamps the scores. Scale the columns of X to mean 0 and variance 1, "
-            "or raise lam."
-        )
-    return Classifier(kernel, points.copy(), alpha, float(b), column_names(X), classes)
 
+def _newton(features: Array, y: Array, penalty: float, noise: Array | None) -> primal.Weights:
+    """The minimum of Σ log(1 + exp(−y_i f(x_i))) + penalty ‖w‖².
 
-def _newton(features: Array, y: Array, penalty: float) -> tuple[Array, float, Array]:
-    """w, b and the scores s at the minimum of Σ log(1 + exp(−y_i s_i)) + penalty ‖w‖².
-
-    Newton's steps do not depend on the columns' scales. The scores are NaN if they never settle.
+    `noise` is the rounding in each column, where that could matter. Then the steps come from QR.
     """
-    A = y[:, None] * np.column_stack([features, np.ones(len(y))])  # A θ holds the margins.
-    penalties = np.append(np.full(features.shape[1], penalty), 0)
+    # Centring only moves b, and keeps a large offset from looking like a second intercept.
+    centred, centre = primal.centred(features)
+    A = y[:, None] * np.column_stack([centred, np.ones(len(y))])  # A θ holds the margins.
+    penalties = np.append(np.full(len(centre), 2 * penalty), 0)
 
     def objective(theta: Array) -> float:
-        return float(np.logaddexp(0, -A @ theta).sum() + penalties @ theta**2)
+        return float(np.logaddexp(0, -A @ theta).sum() + penalties @ theta**2 / 2)
 
     theta = np.zeros(A.shape[1])
     for _ in range(1000):
         margins, value = A @ theta, objective(theta)
-        gradient = 2 * penalties * theta - A.T @ expit(-margins)
-        weighted = A * np.sqrt(expit(margins) * expit(-margins))[:, None]
-        hessian = weighted.T @ weighted
-        hessian[np.diag_indices_from(hessian)] += 2 * penalties + 1e-14 * hessian.diagonal()
-        step = -np.linalg.solve(hessian, gradient)
-        if -gradient @ step <= 1e-12 * value:
-            theta += step
-            return theta[:-1], theta[-1], y * (A @ theta)
+        pulls = expit(-margins)
+        gradient, roots = penalties * theta - A.T @ pulls, np.sqrt(expit(margins) * pulls)
+        weighted = A * roots[:, None]
+        if noise is not None:
+            step = -(problem := primal.Stacked(weighted, penalties)).divide(gradient)
+        else:
+            hessian = weighted.T @ weighted
+            hessian[np.diag_indices_from(hessian)] += penalties + 1e-14 * hessian.diagonal()
+            step = -np.linalg.solve(hessian, gradient)
         lengths = (t for t in 0.5 ** np.arange(50) if objective(theta + t * step) < value)
-        if not (length := next(lengths, 0)):
+        if -gradient @ step <= 1e-14 * value or not (length := next(lengths, 0)):
             break
         theta += length * step
-    return theta[:-1], theta[-1], np.full(len(y), np.nan)
+    if not np.all(np.abs(A @ step) <= gram.TOLERANCE * (1 + np.abs(margins))):
+        raise gram.Swamped
+    theta += step
+    doubts = np.zeros((len(theta), 1))
+    if noise is not None:
+        noise = np.append(noise * centred.any(axis=0), 0)
+        doubts = problem.doubts(theta, noise, float(np.linalg.norm(pulls)), roots)
+    weights = primal.Weights(theta[:-1], centre, theta[-1], doubts, 1.0)
+    weights.scores(features)
+    return weights

@@ -1,14 +1,18 @@
 """What a fit returns. By the representer theorem every model has the same form."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import issparse
 
+from .gram import refused_if_swamped
 from .kernels import KernelLike, as_kernel
+from .primal import Weights, features_of
+from .refusals import bad_value
 from .rules import Kernel
+from .tables import with_columns
 from .validation import Array, Inputs, as_points, as_sparse_points
 
 BLOCK_ENTRIES = 2**19  # Of the kernel matrix at one time: 4 MB.
@@ -16,28 +20,32 @@ BLOCK_ENTRIES = 2**19  # Of the kernel matrix at one time: 4 MB.
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Expansion:
-    """f(z) = Σ alpha_i k(x_i, z) + b, where the x_i are the rows of `points`."""
+    """f(z) = Σ alpha_i k(x_i, z) + b, where the x_i are the rows of `points`.
+
+    Where that sum would cancel, the model holds the same f as weights on the kernel's features.
+    """
 
     kernel: KernelLike
     points: Inputs
     alpha: Array
     b: float
     _columns: list[Any] | None
+    _weights: Weights | None = field(default=None, kw_only=True)
 
     def _scores(self, X: Any, weights: Array) -> Array:
-        columns = column_names(X)
-        if columns and self._columns and columns != self._columns:
-            if missing := [name for name in self._columns if name not in columns]:
-                raise ValueError(f"X lacks the columns {missing}, which the model was fitted on.")
-            X = X[self._columns]
+        X = with_columns(X, self._columns, "X", "the model was fitted on")
         kernel = as_kernel(self.kernel)
         Z = Rows(X, kernel, numeric=self.points.ndim == 2)
         if Z.shape[1:] != self.points.shape[1:] and self.points.ndim == 2:
             d = self.points.shape[1]
-            raise ValueError(
+            raise bad_value(
                 f"X has {Z.shape[1]} features, but the model was fitted on {d}. "
                 f"A single point has shape (1, {d})."
             )
+        if self._weights is not None:
+            with refused_if_swamped("The prediction", kernel, "stay nearer to the training data"):
+                blocks = (features_of(kernel, Z[rows]) for rows in Z.blocks(len(self._weights.w)))
+                return np.concatenate([self._weights.scores(features) for features in blocks])
         scores, used = np.full(Z.shape[0], self.b), weights != 0
         if used.any():
             points, weights = self.points[used], weights[used]
@@ -66,10 +74,6 @@ class Classifier(Expansion):
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The (m,) labels for X of shape (m, d), as the user wrote them."""
         return self.classes[(self.decision_function(X) > 0).astype(int)]
-
-
-def column_names(X: Any) -> list[Any] | None:
-    return list(X.columns) if hasattr(X, "columns") else None
 
 
 class Rows:

@@ -1,19 +1,21 @@
 """Kernel ridge on more points than a Gram matrix could hold."""
 
-import warnings
+from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg.lapack import dpstrf, dtrtri
 
-from .gram import LAM_IS_LOST, gram_matrix, rank_bound
+from . import gram, primal
 from .kernels import KernelLike, as_kernel
-from .models import RidgeModel, Rows, column_names
+from .models import RidgeModel, Rows
 from .progress import progress_bar
+from .refusals import bad_value
 from .rules import Kernel
+from .tables import column_names
 from .validation import Array, Inputs, as_targets, positive, positive_integer, require_exact_size
 
-EPS = np.finfo(float).eps
 NARROWEST_GROUP = 64
 # A group of columns, weights on the leading columns, and whether to add to the group or replace it.
 Update = tuple[slice, Array, bool]
@@ -40,7 +42,15 @@ def fit_nystrom_ridge(
     m = min(n, positive_integer(centers, "centers"))
     require_exact_size(m, "centers asks for", "Use fewer centres.")
     centres = points[np.random.default_rng(seed).choice(n, m, replace=False)]
-    centres, L, typical = _independent_centres(k, centres, lam)
+    kept, L, typical, doubt = _independent_centres(k, centres, lam)
+    if doubt > 1e-5:
+        with suppress(gram.Swamped):
+            weights, alpha = _on_features(points, targets, k, centres, lam)
+            return RidgeModel(kernel, centres, alpha, 0.0, column_names(X), _weights=weights)
+    with gram.refused_if_swamped("Ridge regression on these centres", k, "raise lam"):
+        if doubt > gram.TOLERANCE:
+            raise gram.Swamped
+    centres = kept
     if len(centres) == 0:  # Every centre has the feature vector 0.
         return RidgeModel(kernel, points[:1].copy(), np.zeros(1), 0.0, column_names(X))
 
@@ -58,16 +68,40 @@ def fit_nystrom_ridge(
 
 def _independent_centres(
     kernel: Kernel, centres: Inputs, lam: float
-) -> tuple[Inputs, Array, float]:
-    """The centres that are independent in feature space, L on them, and a typical kernel value."""
-    K = gram_matrix(kernel, centres)
+) -> tuple[Inputs, Array, float, float]:
+    """The centres that are independent in feature space, L on them, a typical kernel value, and
+    the share by which rounding could change the fit."""
+    K = gram.gram_matrix(kernel, centres)
     largest, typical = K.diagonal().max(), float(np.linalg.norm(K) / len(K))
     if largest > 1e140:
-        raise ValueError(f"{kernel} overflows on X; scale X to about 1, or lower the degree.")
-    L, order, rank, _ = dpstrf(K.T, lower=True, overwrite_a=True)
-    if lam < 50 * EPS * largest and rank < rank_bound(kernel, centres):
-        warnings.warn(LAM_IS_LOST, RuntimeWarning, stacklevel=3)
-    return centres[order[:rank] - 1], np.tril(L[:rank, :rank]), typical
+        raise bad_value(f"{kernel} overflows on X; scale X to about 1, or lower the degree.")
+    noise, bound = 10 * gram.EPS * largest, gram.rank_bound(kernel, centres)
+    if not kernel._is_valid():
+        noise = max(noise, -2 * np.linalg.eigvalsh(K)[0] / len(K) ** 0.5)
+    L, order, rank, _ = dpstrf(K.T, tol=noise, lower=True, overwrite_a=True)
+    rank = min(rank, bound)
+    least = L[rank - 1, rank - 1] ** 2 if rank == bound else 0
+    return centres[order[:rank] - 1], np.tril(L[:rank, :rank]), typical, noise / (least + lam)
+
+
+def _on_features(
+    X: Rows, y: Array, kernel: Kernel, centres: Inputs, lam: float
+) -> tuple[primal.Weights, Array]:
+    """Ridge on the features that the centres have, if there are centres enough to span those."""
+    spanning = primal.features_of(kernel, centres)
+    used = spanning.any(axis=0)
+    if used.sum() > len(centres) < len(y):
+        raise gram.Swamped
+
+    def blocks() -> Iterator[tuple[Array, Array]]:
+        with progress_bar(len(y), " rows") as progress:
+            for rows in X.blocks(len(used)):
+                yield primal.features_of(kernel, X[rows]) * used, y[rows]
+                progress.update(len(y[rows]))
+
+    weights = primal.streamed_ridge_weights(blocks(), y, lam)
+    weights.scores(spanning)
+    return weights, primal.shortest_alpha(spanning, weights)
 
 
 def _split_change_of_basis(
@@ -81,7 +115,7 @@ def _split_change_of_basis(
     """
     before, after, start, size = [], W.copy(), 0, typical
     while start < len(W):
-        rounding = 10 * EPS * size**2 * np.cumsum(np.sum(W[start:, start:] ** 2, axis=1))
+        rounding = 10 * gram.EPS * size**2 * np.cumsum(np.sum(W[start:, start:] ** 2, axis=1))
         end = start + int(np.searchsorted(rounding, 0.01 * lam))
         after[start:, :start] = 0
         if end < min(start + NARROWEST_GROUP, len(W)):  # Too narrow to pay: all of W goes before.

@@ -31,6 +31,21 @@ class Box(NamedTuple):
         points[:, :2] = pairs
         return points[:SIMPLE_POOL]
 
+    def scattered(self) -> Array:
+        """Points of ordinary size, with no round numbers in them."""
+        spreads = np.repeat([0.1, 1, 3, 6], 8)[:, None]
+        return self.folded(spreads * np.random.default_rng(0).normal(size=(len(spreads), self.dim)))
+
+    def nudged(self, points: Array) -> Iterator[Array]:
+        """The points with other last digits. A number such as 3 or 0.25 is exact, and stays."""
+        values, places = np.unique(points, return_inverse=True)
+        if not (is_rounded := values * 2**20 % 1 != 0).any():
+            return
+        for signs in np.random.default_rng(0).choice([-1, 1], (4, len(values))):
+            for size in (-1e-13, 1e-13):
+                moved = values * (1 + size * signs * is_rounded)
+                yield moved[places].reshape(points.shape).clip(self.low, self.high)
+
     def sets(self) -> Iterator[Array]:
         return map(self.folded, _sets_in_space(self.dim))
 
@@ -50,6 +65,13 @@ class Collection(NamedTuple):
 
     def simple_points(self) -> Inputs:
         return self.items[:SIMPLE_POOL]
+
+    def scattered(self) -> Inputs:
+        order = np.random.default_rng(0).permutation(len(self.items))
+        return self.items[np.sort(order[:MOST_AT_ONCE])]
+
+    def nudged(self, points: Inputs) -> Iterator[Inputs]:
+        return iter([])  # No other points are allowed.
 
     def sets(self) -> Iterator[Inputs]:
         """Small sets, and then all the points at once: if that passes, so does every subset."""

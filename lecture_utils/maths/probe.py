@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,15 +11,17 @@ from scipy.spatial.distance import pdist
 from .kernels import Pairwise
 from .point_sets import Box, Collection
 from .psd import with_fixed_sign
+from .refusals import bad_type, bad_value
 from .rules import Kernel
 from .user_functions import FunctionFailed, as_function, name_of, number_from, place, show
 from .validation import Array, Inputs, positive_integer
-from .witnesses import depth, fewest_points, plain_failure, witness
+from .witnesses import depth, fewest_points, noise_of, plain_failure, witness
 
 # Between points closer than this, formulas like (1 − cos d)/d² have no digits left.
 SMALLEST_DISTANCE = 1e-4
 LARGEST_VALUE = 1e150  # The product of two must not overflow.
 PATIENCE_SECONDS = 10
+MOST_DIMENSIONS = 10_000
 
 Counterexample = tuple[Inputs, Array, Array | None]
 
@@ -71,15 +74,19 @@ def probe_kernel(
     """
     as_function(f, "f", "lambda u, v: u @ v")
     if isinstance(f, type):
-        raise TypeError(f"{f.__name__} is a class; make a kernel of it, as in Gaussian(1).")
-    search = _Search(f, search_space(f, dim, domain, points))
+        raise bad_type(f"{f.__name__} is a class; make a kernel of it, as in Gaussian(1).")
+    search = Search(f, search_space(f, dim, domain, points), time.monotonic() + PATIENCE_SECONDS)
     found = search.run()
+    if not search.tries and search.is_late():
+        raise bad_value(f"{name_of(f)} is too slow: no try was done in {PATIENCE_SECONDS} s.")
     if not search.tries:
         cause = search.undefined[0] if search.undefined else f"{name_of(f)} is out of range."
-        raise ValueError(f"{cause} It had no usable value on any set of points that was tried.")
+        raise bad_value(f"{cause} It had no usable value on any set of points that was tried.")
     notes = []
     if search.undefined:
         notes.append(f"Passed over points where it has no value: {search.undefined[0]}")
+    if not found and search.is_late():
+        notes.append(f"The search was cut short after {PATIENCE_SECONDS} seconds.")
     if found:
         return Probe(True, search.tries, *found, tuple(notes))
     if isinstance(f, Kernel) and f._is_valid():
@@ -90,34 +97,52 @@ def probe_kernel(
 def search_space(f: Any, dim: Any, domain: Any, points: Any) -> Box | Collection:
     if points is not None:
         if dim is not None or domain is not None:
-            raise TypeError("Give either points, or dim and perhaps domain, but not both.")
+            raise bad_type("Give either points, or dim and perhaps domain, but not both.")
         items = sorted(points, key=repr) if isinstance(points, set | frozenset) else points
         return Collection((f if isinstance(f, Kernel) else Pairwise(f))._read(items, "points"))
     if dim is None or np.iterable(dim):
-        raise TypeError("Say where to look: dim=2 for the plane, or points=[…] for your own.")
+        raise bad_type("Say where to look: dim=2 for the plane, or points=[…] for your own.")
     low, high = (-np.inf, np.inf) if domain is None else domain
     if not low < high:
-        raise ValueError(f"domain is {domain}; give (low, high) with low < high.")
-    return Box(positive_integer(dim, "dim"), low, high)
-
-
-def where_defined(f: Any, space: Box | Collection, points: Inputs) -> tuple[Inputs, Array]:
-    """The points on all of whose pairs f has a usable value, and their matrix."""
-    return _Search(f, space).where_defined(points)
+        raise bad_value(f"domain is {domain}; give (low, high) with low < high.")
+    if positive_integer(dim, "dim") > MOST_DIMENSIONS:
+        raise bad_value(f"dim is {dim:,}; the limit is {MOST_DIMENSIONS:,}. Try 1, 2 and 3 first.")
+    return Box(int(dim), low, high)
 
 
 @dataclass
-class _Search:
+class Search:
     f: Any
     space: Box | Collection
+    deadline: float = np.inf
     tries: int = 0
     undefined: list[str] = field(default_factory=list)
 
+    def is_late(self) -> bool:
+        return time.monotonic() > self.deadline
+
+    @cached_property
+    def noise(self) -> float:
+        points = self.space.scattered()
+        # A slow function may spend a fifth of the time here.
+        sample = Search(self.f, self.space, self.deadline - 0.8 * PATIENCE_SECONDS)
+        singles = (
+            sample.where_defined(point)[1] for point in points[:: 1 + len(points) // 24, None]
+        )
+        return noise_of(np.array([K[0, 0] for K in singles if K.size]))
+
+    def survives_a_nudge(self, points: Inputs) -> bool:
+        """Whether the failure is the function's, and not that of a float beside the point meant."""
+        matrices = (self.where_defined(moved)[1] for moved in self.space.nudged(points))
+        return all(K.size and depth(K, self.noise) > 1 for K in matrices)
+
     def run(self) -> Counterexample | None:
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        noise = self.noise
         points, K = self.where_defined(self.space.simple_points())
-        if len(points) and (plain := plain_failure(K)):
-            self.tries += 1
+        self.tries += len(points) > 0 and self.is_late()
+        plain = plain_failure(K, noise) if len(points) else None
+        if plain and Search(self.f, self.space).survives_a_nudge(points[plain[0]]):
+            self.tries = 1
             kept, x = np.array(plain[0]), plain[1]
             order = np.lexsort(points[kept].T[::-1]) if points.ndim == 2 else np.arange(len(kept))
             kept, x = kept[order], None if x is None else with_fixed_sign(x[order])
@@ -127,9 +152,9 @@ class _Search:
                 continue
             points, K = self.where_defined(drawn, both_triangles=len(drawn) <= 3)
             self.tries += len(points) > 0
-            if len(points) and depth(K) > 1 and (found := self._shrunk(points)):
+            if len(points) and depth(K, self.noise) > 1 and (found := self._shrunk(points)):
                 return found
-            if time.monotonic() > deadline:
+            if self.is_late():
                 break
         return None
 
@@ -138,16 +163,19 @@ class _Search:
         return is_ours and pdist(points).min() < SMALLEST_DISTANCE
 
     def where_defined(self, points: Inputs, both_triangles: bool = True) -> tuple[Inputs, Array]:
+        """The points on all of whose pairs f has a usable value, in time; and their matrix."""
         both_triangles |= isinstance(self.space, Collection)
         K, events = np.full((len(points),) * 2, np.nan), set()
+        found: list[int] = []
         with np.errstate(all="call", call=lambda event, _: events.add(event)):
-            for i in range(len(points)):
-                K[i, i] = self._value(points, i, i, events)
-            kept = np.flatnonzero(np.isfinite(K.diagonal()))
-            for i in kept.tolist():
-                for j in kept[kept > i]:
-                    K[i, j] = self._value(points, i, j, events)
-                    K[j, i] = self._value(points, j, i, events) if both_triangles else K[i, j]
+            for j in range(len(points)):
+                K[j, j] = self._value(points, j, j, events)
+                if np.isfinite(K[j, j]):
+                    for i in found:
+                        K[i, j] = self._value(points, i, j, events)
+                        K[j, i] = self._value(points, j, i, events) if both_triangles else K[i, j]
+                    found.append(j)
+        kept = np.array(found, int)
         while (gaps := np.isnan(K[np.ix_(kept, kept)])).any():
             kept = np.delete(kept, (gaps.sum(axis=0) + gaps.sum(axis=1)).argmax())
         if 0 < np.abs(K[np.ix_(kept, kept)]).max(initial=0) < 1 / LARGEST_VALUE:
@@ -157,6 +185,8 @@ class _Search:
     def _value(self, points: Inputs, i: int, j: int, events: set[str]) -> float:
         """f on one pair; NaN where it is undefined, or beyond floating point's range."""
         events.clear()
+        if self.is_late():
+            return np.nan
         try:
             if isinstance(self.f, Kernel):
                 value = self.f._matrix(points[i : i + 1], points[j : j + 1])[0, 0]
@@ -185,22 +215,23 @@ class _Search:
         box, K = self.space, self._gram(points)
         if K is None or (isinstance(box, Box) and not self._is_steady(points, K, box)):
             return None
-        kept = fewest_points(K)
+        kept = fewest_points(K, self.noise)
         points, K = points[kept], K[np.ix_(kept, kept)]
         if not isinstance(box, Box):
-            return points, K, witness(K)
+            return points, K, witness(K, self.noise)
         order = np.lexsort(points.T[::-1])
         for digits in range(16):
             rounded = points[order].round(digits).clip(box.low, box.high) + 0.0
             tidy = self._gram(rounded)
-            is_clear = tidy is not None and depth(tidy) > max(1, depth(K) / 4)
-            if tidy is not None and is_clear and self._is_steady(rounded, tidy, box):
-                return rounded, tidy, witness(tidy)
+            if tidy is None or depth(tidy, self.noise) <= max(1, depth(K, self.noise) / 4):
+                continue
+            if self._is_steady(rounded, tidy, box):
+                return rounded, tidy, witness(tidy, self.noise)
         return None
 
     def _is_steady(self, points: Array, K: Array, box: Box) -> bool:
         """Whether the failure holds still when the points tremble, as rounding noise does not."""
-        rng, x = np.random.default_rng(1), witness(K)
+        rng, x = np.random.default_rng(1), witness(K, self.noise)
         reach = 1e-4 * (pdist(points).min() if len(points) > 1 else np.abs(points).max() + 1e-3)
         for _ in range(8 if len(points) < 20 else 2):
             moved = (points + reach * rng.normal(size=points.shape)).clip(box.low, box.high)
@@ -216,9 +247,9 @@ def _bare_value(f: Any, u: Any, v: Any) -> float:
     """f(u, v). The fits also take a function of two sets, and that gets two sets of one point."""
     try:
         return number_from(f, u, v)
-    except FunctionFailed as error:
+    except (FunctionFailed, TypeError) as error:
         try:
-            return float(f(u[None].copy(), v[None].copy())[0, 0])
+            return float(f(u[None].copy(), v[None].copy())[0, :].item())
         except Exception:
             raise error from error.__cause__
 

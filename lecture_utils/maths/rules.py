@@ -9,16 +9,32 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .user_functions import as_function, features_from, name_of, number_from, place, result_of
+from .distances import squared_distances
+from .features import feature_count, polynomial_features
+from .refusals import bad_type, bad_value
+from .tables import column_names, with_columns
+from .user_functions import (
+    as_function,
+    copy_of,
+    features_from,
+    name_of,
+    number_from,
+    place,
+    result_of,
+)
 from .validation import (
     Array,
     Inputs,
     as_inputs,
+    as_numbers,
     as_points,
     positive,
     positive_integer,
     require_room,
 )
+
+MOST_FEATURES = 2000
+MOST_ENTRIES = 2**24  # Of each part of a composite kernel at one time: 134 MB.
 
 
 class Kernel(ABC):
@@ -32,25 +48,37 @@ class Kernel(ABC):
     def __call__(self, X: ArrayLike, Z: ArrayLike | None = None) -> Array:
         """The (n, m) matrix k(x_i, z_j) for n points X and m points Z, or X again."""
         rows = self._read(X, "X")
-        columns = rows if Z is None or Z is X else self._read(Z, "Z")
+        columns = rows
+        if Z is not None and Z is not X:
+            with_columns(X, column_names(Z), "X", "Z has")
+            columns = self._read(with_columns(Z, column_names(X), "Z", "X has"), "Z")
         if rows.ndim == columns.ndim == 2 and rows.shape[1] != columns.shape[1]:
-            raise ValueError(
+            raise bad_value(
                 f"X has {rows.shape[1]} features but Z has {columns.shape[1]}; "
                 "give both the same columns. A single point has shape (1, d)."
             )
         way_out = "Use fit_nystrom_ridge, or a block of rows at a time."
         require_room(len(rows), len(columns), "The kernel matrix of X", way_out)
         with np.errstate(all="ignore"):
-            K = self._matrix(rows, columns)
+            K = self._in_blocks(rows, columns)
             if np.isfinite(K.sum()):
                 return K
         if not np.isnan(K).any():
-            raise ValueError(f"{self} overflows on X; scale X to about 1, or lower the degree.")
+            raise bad_value(f"{self} overflows on X; scale X to about 1, or lower the degree.")
         i, j = np.argwhere(np.isnan(K))[0]
-        raise ValueError(
+        raise bad_value(
             f"{self} has no value {place(rows[i], columns[j])}. "
             "Define it there or drop that point; or, if it overflows, scale X to about 1."
         )
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
+        """scikit-learn's kernels take whatever is on their right for a number, and ask for this."""
+        if dtype is None or np.dtype(dtype).kind != "O":
+            raise bad_value(
+                f"{self} is a kernel, and no array of numbers. To combine it with one of "
+                "scikit-learn's, write ours first, as in Gaussian(1) + Matern()."
+            )
+        return np.fromiter([self], object).reshape(())
 
     def exp(self) -> "Kernel":
         """The kernel exp(k(u, v))."""
@@ -66,7 +94,7 @@ class Kernel(ABC):
 
     def normalised(self) -> "Kernel":
         """The kernel k(u, v) / √(k(u, u) k(v, v)), and 0 where one of those is 0."""
-        return Normalised(self)
+        return NormalisedExp(self.kernel) if isinstance(self, Exp) else Normalised(self)
 
     def __add__(self, other: Any) -> "Kernel":
         return Sum(self, _operand(other))
@@ -84,12 +112,14 @@ class Kernel(ABC):
         return 1 / positive(divisor, "A number that divides a kernel") * self
 
     def __pow__(self, p: int) -> "Kernel":
+        if positive(p, "The power of a kernel", or_zero=True) == 0:
+            return Constant(1)
         return Power(self, positive_integer(p, "The power of a kernel"))
 
     def __sub__(self, other: Any) -> "Kernel":
-        raise TypeError(
+        raise bad_type(
             "A difference of kernels need not be valid, so no rule gives it. "
-            "To try one, write it as a function f(u, v) and use Pairwise(f)."
+            "To try one, give a fit or the probe `lambda X, Z: k1(X, Z) - k2(X, Z)`."
         )
 
     __rsub__ = __sub__
@@ -97,6 +127,20 @@ class Kernel(ABC):
     @abstractmethod
     def _matrix(self, X: Inputs, Z: Inputs) -> Array:
         """A new array of k(x_i, z_j), with NaN or inf wherever that has no value."""
+
+    def _in_blocks(self, X: Inputs, Z: Inputs) -> Array:
+        """`_matrix`, without holding a whole one for each part."""
+        height = max(1, MOST_ENTRIES // len(Z))
+        if len(X) <= height or not self._parts():
+            return self._matrix(X, Z)
+        K = np.empty((len(X), len(Z)))
+        for start in range(0, len(X), height):
+            K[start : start + height] = self._matrix(X[start : start + height], Z)
+        return K
+
+    def _features(self, X: Inputs) -> Array | None:
+        """Rows whose inner products are the kernel, where it has few enough features."""
+        return None
 
     def _diagonal(self, X: Inputs) -> Array:
         return np.array([self._matrix(point, point)[0, 0] for point in X[:, None]])
@@ -129,8 +173,42 @@ class Constant(Kernel):
     def _dimension(self, d: int) -> float:
         return 1
 
+    def _features(self, X: Inputs) -> Array:
+        return np.full((len(X), 1), self.value**0.5)
+
     def __repr__(self) -> str:
         return f"{self.value:g}"
+
+
+@dataclass(frozen=True)
+class OfSets(Kernel):
+    """A function that gives the whole matrix at once, as scikit-learn's kernels do."""
+
+    function: Callable[[Any, Any], Any]
+
+    def _matrix(self, X: Inputs, Z: Inputs) -> Array:
+        if Z.shape[1:] == (len(Z),):  # On a square Z, a function of two points can pass for one.
+            self._checked(X[:1], np.vstack([Z, Z[:1]]))
+        return as_numbers(self._checked(X, Z), "kernel(X, Z)").copy()
+
+    def _checked(self, X: Inputs, Z: Inputs) -> Any:
+        advice = (
+            f"kernel(X, Z) must return the {len(X)}×{len(Z)} matrix of all pairs. "
+            f"For a function of two points, pass Pairwise({name_of(self.function)})."
+        )
+        try:
+            K = self.function(copy_of(X), copy_of(Z))
+        except Exception as error:
+            raise bad_value(f"kernel raised {error!r}. {advice}") from error
+        if np.shape(K) != (len(X), len(Z)):
+            raise bad_value(f"kernel returned shape {np.shape(K)}. {advice}")
+        return K
+
+    def _is_valid(self) -> bool:
+        return False
+
+    def __repr__(self) -> str:
+        return name_of(self.function)
 
 
 class Entrywise(Kernel):
@@ -138,6 +216,14 @@ class Entrywise(Kernel):
 
     @abstractmethod
     def _combine(self, *values: Array) -> Array: ...
+
+    def _join(self, *features: Array) -> Array | None:
+        """The features that go with `_combine`."""
+        return None
+
+    def _features(self, X: Inputs) -> Array | None:
+        features = [F for part in self._parts() if (F := part._features(X)) is not None]
+        return self._join(*features) if len(features) == len(self._parts()) else None
 
     def _matrix(self, X: Inputs, Z: Inputs) -> Array:
         return self._combine(*(part._matrix(X, Z) for part in self._parts()))
@@ -154,6 +240,9 @@ class Sum(Entrywise):
     def _combine(self, *values: Array) -> Array:
         return values[0] + values[1]
 
+    def _join(self, *features: Array) -> Array | None:
+        return small_monomials(np.hstack(features), 1)
+
     def _dimension(self, d: int) -> float:
         return self.left._dimension(d) + self.right._dimension(d)
 
@@ -169,6 +258,12 @@ class Product(Entrywise):
     def _combine(self, *values: Array) -> Array:
         return values[0] * values[1]
 
+    def _join(self, *features: Array) -> Array | None:
+        left, right = features
+        if left.shape[1] * right.shape[1] > MOST_FEATURES:
+            return None
+        return (left[:, :, None] * right[:, None, :]).reshape(len(left), -1)
+
     def _dimension(self, d: int) -> float:
         return self.left._dimension(d) * self.right._dimension(d)
 
@@ -183,6 +278,9 @@ class Power(Entrywise):
 
     def _combine(self, *values: Array) -> Array:
         return whole_power(values[0], self.p)
+
+    def _join(self, *features: Array) -> Array | None:
+        return small_monomials(features[0], self.p)
 
     def _dimension(self, d: int) -> float:
         D = self.kernel._dimension(d)
@@ -217,7 +315,7 @@ class On(Kernel):
         rows = self._images(X)
         columns = rows if Z is X else self._images(Z)
         if self.kernel._needs_vectors() and rows.shape[1] != columns.shape[1]:
-            raise ValueError(
+            raise bad_value(
                 f"{name_of(self.g)} gives {rows.shape[1]} features for one point and "
                 f"{columns.shape[1]} for another; it must give all the same number."
             )
@@ -225,6 +323,9 @@ class On(Kernel):
 
     def _diagonal(self, X: Inputs) -> Array:
         return self.kernel._diagonal(self._images(X))
+
+    def _features(self, X: Inputs) -> Array | None:
+        return self.kernel._features(self._images(X))
 
     def _needs_vectors(self) -> bool:
         return False
@@ -250,6 +351,10 @@ class Rescaled(Kernel):
     def _diagonal(self, X: Inputs) -> Array:
         factors = self._factors(X)
         return factors * self.kernel._diagonal(X) * factors
+
+    def _features(self, X: Inputs) -> Array | None:
+        features = self.kernel._features(X)
+        return None if features is None else self._factors(X)[:, None] * features
 
     def _dimension(self, d: int) -> float:
         return self.kernel._dimension(d)
@@ -280,14 +385,47 @@ class Normalised(Rescaled):
         return f"{_bracketed(self.kernel)}.normalised()"
 
 
+@dataclass(frozen=True)
+class NormalisedExp(Kernel):
+    """exp(k) normalised is exp(−‖φ(u) − φ(v)‖²/2), which cannot overflow."""
+
+    kernel: Kernel
+
+    def _matrix(self, X: Inputs, Z: Inputs) -> Array:
+        U, V = self.kernel._features(X), self.kernel._features(Z)
+        if U is not None and V is not None:
+            sizes = np.abs(U).max() + np.abs(V).max()
+            exponent = squared_distances(U, V) / -2
+        else:
+            halves = self.kernel._diagonal(X)[:, None] / 2 + self.kernel._diagonal(Z) / 2
+            sizes, exponent = np.abs(halves).max(), self.kernel._matrix(X, Z) - halves
+        if sizes > 1e10:
+            raise bad_value(f"Rounding swamps {self} on X; scale X to about 1.")
+        return np.exp(exponent)
+
+    def __repr__(self) -> str:
+        return f"{Exp(self.kernel)}.normalised()"
+
+
+def small_monomials(X: Array, degree: int, c: float = 0) -> Array | None:
+    """`polynomial_features`, unless they are too many to be worth forming, or overflow."""
+    if degree > 100 or feature_count(X.shape[1], degree, homogeneous=c == 0) > MOST_FEATURES:
+        return None
+    try:
+        return polynomial_features(X, degree, c)
+    except ValueError:
+        return None
+
+
 def whole_power(base: Array, p: int) -> Array:
-    """By repeated squaring, which is several times quicker than NumPy's general power."""
-    power = base.copy()
-    for bit in f"{p:b}"[1:]:
-        power *= power
-        if bit == "1":
-            power *= base
-    return power
+    """In place, by repeated squaring, which is several times quicker than NumPy's power."""
+    for block in np.array_split(base, 1 + base.size // 2**18):
+        first = block.copy()
+        for bit in f"{p:b}"[1:]:
+            block *= block
+            if bit == "1":
+                block *= first
+    return base
 
 
 def _bracketed(kernel: Kernel) -> str:
@@ -298,8 +436,10 @@ def _operand(other: Any) -> Kernel:
     if isinstance(other, Kernel):
         return other
     if isinstance(other, type):
-        raise TypeError(f"{other.__name__} is a class; make a kernel of it, as in Gaussian(1).")
+        raise bad_type(f"{other.__name__} is a class; make a kernel of it, as in Gaussian(1).")
+    if callable(other) and hasattr(other, "diag"):  # One of scikit-learn's.
+        return OfSets(other)
     if callable(other):
         name = name_of(other)
-        raise TypeError(f"{name} is a bare function. If it takes two points, use Pairwise({name}).")
+        raise bad_type(f"{name} is a bare function. If it takes two points, use Pairwise({name}).")
     return Constant(positive(other, "A number combined with a kernel", or_zero=True))

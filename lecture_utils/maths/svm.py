@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .gram import gram_matrix
+from . import gram, primal
 from .kernels import KernelLike, as_kernel
-from .models import Classifier, column_names
-from .svm_dual import solve_dual
+from .models import Classifier
+from .svm_dual import Solution, solve_dual
+from .tables import column_names
 from .validation import Array, as_labels, positive
 
 LARGEST_GAP = 1e-6
@@ -47,19 +48,29 @@ def fit_svm(X: ArrayLike, y: ArrayLike, kernel: KernelLike, C: float) -> SVMMode
     points = k._read(X)
     signs, classes = as_labels(y, len(points))
     box = positive(C, "C") / len(points)
-    K = gram_matrix(k, points)
-    alpha, b, dual, gap = solve_dual(K, signs, box)
+    K, weights = gram.gram_matrix(k, points), None
+    with gram.refused_if_swamped("The SVM", k, "lower C"):
+        try:
+            alpha, b, dual, gap = _certified(K, signs, box)
+        except gram.Swamped:
+            # Since Σ α_i y_i = 0, centring the features changes nothing but b.
+            features = primal.features_of(k, points)
+            centred, centre = primal.centred(features)
+            alpha, level, dual, gap = _certified(centred @ centred.T, signs, box)
+            w = (alpha * signs) @ centred
+            if primal.noise_in(features) @ np.abs(w) > LARGEST_SCORE_ROUNDING:
+                raise
+            weights = primal.Weights(w, centre, level, np.zeros((len(w) + 1, 1)), 1.0)
+            b = weights.b
+    shared = (kernel, points.copy(), alpha, b, column_names(X), classes)
+    return SVMModel(*shared, np.flatnonzero(alpha), dual, gap, signs, box, _weights=weights)
 
+
+def _certified(K: Array, signs: Array, box: float) -> Solution:
+    solution = solve_dual(K, signs, box)
     # A gap is only as true as the scores behind it, and those are sums that cancel.
     lengths = np.sqrt(np.abs(K.diagonal()))
-    rounding = np.finfo(float).eps * lengths.max() * (lengths @ alpha)
-    if not (gap <= LARGEST_GAP and rounding <= LARGEST_SCORE_ROUNDING):
-        raise ValueError(
-            f"The SVM on X is not solved: with kernel values up to {K.max():.0e} and C = {C}, "
-            f"rounding leaves a relative duality gap near {max(gap, min(rounding, 1)):.0e}. "
-            "Scale the columns of X to mean 0 and variance 1, or lower C."
-        )
-    support = np.flatnonzero(alpha)
-    return SVMModel(
-        kernel, points.copy(), alpha, b, column_names(X), classes, support, dual, gap, signs, box
-    )
+    rounding = gram.EPS * lengths.max() * (lengths @ solution.alpha)
+    if not (solution.gap <= LARGEST_GAP and rounding <= LARGEST_SCORE_ROUNDING):
+        raise gram.Swamped
+    return solution

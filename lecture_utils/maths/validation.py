@@ -3,12 +3,16 @@
 import math
 import numbers
 import re
+from datetime import timedelta
 from typing import Any
 
 import numpy as np
 from humanize import naturalsize
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse
+
+from .refusals import bad_type, bad_value, briefly
+from .tables import is_list_of_rows, with_columns
 
 Array = NDArray[np.float64]
 Inputs = NDArray[Any]  # (n, d) numbers, or (n,) objects such as strings.
@@ -21,7 +25,7 @@ def as_points(X: Any, name: str = "X") -> Array:
     """X as n rows of d numbers. A flat list is n points with one feature."""
     points = as_numbers(X, name)
     if points.ndim not in (1, 2):
-        raise ValueError(f"{name} has shape {points.shape}; give one point per row, shape (n, d).")
+        raise bad_value(f"{name} has shape {points.shape}; give one point per row, shape (n, d).")
     return points.reshape(len(points), -1)
 
 
@@ -29,11 +33,11 @@ def as_sparse_points(X: Any, name: str = "X") -> Any:
     """A sparse X as checked rows that stay sparse."""
     rows = csr_array(X)
     if 0 in rows.shape:
-        raise ValueError(f"{name} is empty, with shape {rows.shape}; give at least one entry.")
+        raise bad_value(f"{name} is empty, with shape {rows.shape}; give at least one entry.")
     faulty = np.flatnonzero(~np.isfinite(rows.data) | (rows.data.imag != 0))
     if len(faulty):
         row, column = np.searchsorted(rows.indptr, faulty[0], "right") - 1, rows.indices[faulty[0]]
-        raise ValueError(
+        raise bad_value(
             f"{name} has {rows.data[faulty[0]]} at row {row}, column {column}; drop or replace it."
         )
     return rows
@@ -47,18 +51,20 @@ def as_inputs(X: Any, name: str = "X") -> Inputs:
         items = list(X)
     else:
         table = _as_array(X, name)
-        if table.dtype.kind not in "OUS" and table.ndim <= 2:
+        if table.dtype.kind not in "OUSTMm" and table.ndim <= 2:
             return as_points(X, name)
+        if table.dtype.kind in "Mm" and hasattr(X, "iloc"):  # pandas' own dates know their year.
+            table = np.asarray(X.astype(object))
         column = table.ravel() if table.shape[1:] == (1,) else table
-        items = column.tolist() if column.dtype.kind in "US" else list(column)
+        items = column.tolist() if column.dtype.kind in "UST" else list(column)
     sizes = [_size_if_numeric(item) for item in items]
     if None not in sizes and len(set(sizes)) <= 1:
         is_table = hasattr(X, "columns") and X.shape[1] > 1
         return as_points(X if is_table else items, name)
     for row, (item, size) in enumerate(zip(items, sizes, strict=True)):
-        fields = item if isinstance(item, np.ndarray) and item.dtype == object else [item]
+        fields = item if isinstance(item, np.ndarray) and item.dtype.kind in "OMm" else [item]
         if any(map(_is_missing, fields)):
-            raise ValueError(f"{name} has a missing value at row {row}; drop or replace it.")
+            raise bad_value(f"{name} has a missing value at row {row}; drop or replace it.")
         if size and None not in sizes:  # Series of numbers, of unequal lengths.
             items[row] = as_numbers(np.ravel(item), f"{name}[{row}]")
     return np.fromiter(items, object, len(items))
@@ -74,14 +80,14 @@ def as_labels(y: Any, n: int) -> tuple[Array, NDArray[Any]]:
     # NumPy would turn the NaN of ["a", nan] into the label "nan".
     for row, label in enumerate(np.asarray(y, dtype=object).ravel()):
         if _is_missing(label) or isinstance(label, complex) or label in (math.inf, -math.inf):
-            raise ValueError(f"y has {label}, which is no label, at row {row}; drop that row.")
+            raise bad_value(f"y has {label}, which is no label, at row {row}; drop that row.")
     try:
         classes = np.unique(labels)
     except TypeError:
-        raise TypeError("y mixes text and numbers; use labels of one type.") from None
+        raise bad_type("y mixes text and numbers; use labels of one type.") from None
     if len(classes) != 2:
         found = ", ".join(map(repr, classes[:8].tolist())) + ", …" * (len(classes) > 8)
-        raise ValueError(
+        raise bad_value(
             f"y must hold exactly two labels, but holds {len(classes)}: {found}. "
             "Give points of two classes, or set one class against the rest with y == label."
         )
@@ -89,14 +95,23 @@ def as_labels(y: Any, n: int) -> tuple[Array, NDArray[Any]]:
 
 
 def as_square(M: Any, name: str = "M") -> Array:
+    side = max(M.shape, default=0) if hasattr(M, "shape") else len(M) if isinstance(M, list) else 0
+    if side > MAX_EXACT_POINTS:
+        raise bad_value(
+            f"{name} has a side of {side:,}; the limit is {MAX_EXACT_POINTS:,}. Test a random "
+            "choice of its rows with the same columns: every such part of a PSD matrix is PSD."
+        )
     matrix = as_numbers(M, name)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise ValueError(f"{name} has shape {matrix.shape}; give a square matrix.")
+        raise bad_value(f"{name} has shape {matrix.shape}; give a square matrix.")
     return matrix
 
 
 def number_type(values: Any) -> np.dtype[Any]:
     """The type in which the user holds these numbers, which says how they were rounded."""
+    if hasattr(values, "columns"):  # The narrowest column's. pandas' Float32 wraps NumPy's.
+        types = [np.dtype(getattr(kind, "type", object)) for kind in values.dtypes]
+        return min(types, key=lambda kind: (kind.kind != "f", kind.itemsize))
     return values.dtype if issparse(values) else np.asarray(values).dtype
 
 
@@ -108,28 +123,29 @@ def as_numbers(values: Any, name: str) -> Array:
             array = np.asarray(values, dtype=object)
         for index, value in np.ndenumerate(array):
             if fault := _fault(value):
-                raise fault[0](f"{name} has {fault[1]} at {_place(values, index)}; {fault[2]}.")
+                message = f"{name} has {fault[1]} at {_place(values, index)}; {fault[2]}."
+                raise briefly(fault[0](message))
     array = array.real.astype(np.float64, copy=False)
     # NaN and inf both reach the extremes, and finding those needs no second array.
     if not (np.isfinite(array.min()) and np.isfinite(array.max())):
         index = tuple(np.argwhere(~np.isfinite(array))[0])
         what = "a missing value (NaN)" if np.isnan(array[index]) else "an infinite value (inf)"
-        raise ValueError(f"{name} has {what} at {_place(values, index)}; drop or replace it.")
+        raise bad_value(f"{name} has {what} at {_place(values, index)}; drop or replace it.")
     return array
 
 
 def as_sequences(sequences: Any) -> list[str]:
     """Strings in upper case without white space. One bare string is one sequence."""
     if not np.iterable(sequences):
-        raise TypeError(f"sequences is {sequences!r}; give a list of strings such as ['ACGT'].")
+        raise bad_type(f"sequences is {sequences!r}; give a list of strings such as ['ACGT'].")
     items = [sequences] if isinstance(sequences, str) else list(sequences)
     if not items:
-        raise ValueError("sequences is empty; give at least one string.")
+        raise bad_value("sequences is empty; give at least one string.")
     for position, item in enumerate(items):
         if not isinstance(item, str):
-            raise TypeError(f"sequences[{position}] is {item!r}; give a string such as 'ACGT'.")
+            raise bad_type(f"sequences[{position}] is {item!r}; give a string such as 'ACGT'.")
         if header := re.search(r">\w.*|^\s*([>@;]|LOCUS\s).*", item.lstrip("\ufeff"), re.MULTILINE):
-            raise ValueError(
+            raise bad_value(
                 f"sequences[{position}] holds the header {header[0].strip()!r:.60}, whose letters "
                 "are no bases. Leave out such lines, and join each record's others into one string."
             )
@@ -138,23 +154,23 @@ def as_sequences(sequences: Any) -> list[str]:
 
 def positive(value: Any, name: str, or_zero: bool = False) -> float:
     if isinstance(value, bool) or _fault(value) or np.ndim(value):
-        raise TypeError(f"{name} must be one real number, not {value!r}.")
+        raise bad_type(f"{name} must be one real number, not {value!r}.")
     if not (0 < float(value) < math.inf or (or_zero and value == 0)):
         bound = "at least 0" if or_zero else "greater than 0"
-        raise ValueError(f"{name} must be finite and {bound}, not {value}.")
+        raise bad_value(f"{name} must be finite and {bound}, not {value}.")
     return float(value)
 
 
 def positive_integer(value: Any, name: str) -> int:
     if not positive(value, name).is_integer():
-        raise ValueError(f"{name} must be a positive integer, not {value}.")
+        raise bad_value(f"{name} must be a positive integer, not {value}.")
     return int(value)
 
 
 def require_room(rows: int, columns: int, what: str, way_out: str) -> None:
     """Refuse a float64 array that is too large, before anything allocates it."""
     if 8 * rows * columns > MAX_ARRAY_BYTES:
-        raise ValueError(
+        raise bad_value(
             f"{what} would need {format_bytes(8 * rows * columns)}, "
             f"over the limit of {format_bytes(MAX_ARRAY_BYTES)}. {way_out}"
         )
@@ -162,7 +178,7 @@ def require_room(rows: int, columns: int, what: str, way_out: str) -> None:
 
 def require_exact_size(n: int, source: str, way_out: str) -> None:
     if n > MAX_EXACT_POINTS:
-        raise ValueError(
+        raise bad_value(
             f"{source} {n:,} points, whose Gram matrix would need {format_bytes(8 * n * n)}; "
             f"the limit is {MAX_EXACT_POINTS:,} points. {way_out}"
         )
@@ -180,9 +196,13 @@ def format_bytes(count: int) -> str:
 
 def _as_array(values: Any, name: str) -> NDArray[Any]:
     if issparse(values):
-        rows, columns = values.shape
+        rows, columns = (*values.shape, 1)[:2]
         require_room(rows, columns, f"{name} as a dense array", "Keep fewer rows or columns.")
         values = values.toarray()
+    if is_list_of_rows(values):
+        values = with_columns(values, None, f"A row of {name}", "the first row has")
+    if isinstance(values, list | tuple) and any(map(np.ma.isMaskedArray, values)):
+        values = [np.ma.array(row, dtype=object).filled(np.nan).tolist() for row in values]
     if np.ma.is_masked(values):
         values = values.astype(object).filled(np.nan)
     try:
@@ -190,19 +210,19 @@ def _as_array(values: Any, name: str) -> NDArray[Any]:
     except ValueError:
         shapes = [np.shape(np.asarray(row, dtype=object)) for row in values]
         row = next((i for i, shape in enumerate(shapes) if shape != shapes[0]), 0)
-        raise ValueError(
+        raise bad_value(
             f"{name} is ragged at row {row}; give every row the same number of entries."
         ) from None
     if array.ndim == 0:
-        raise TypeError(f"{name} is {values!r:.60}; give a list, an array or a DataFrame.")
+        raise bad_type(f"{name} is {values!r:.60}; give a list, an array or a DataFrame.")
     if array.size == 0:
-        raise ValueError(f"{name} is empty, with shape {array.shape}; give at least one entry.")
+        raise bad_value(f"{name} is empty, with shape {array.shape}; give at least one entry.")
     return array
 
 
 def _one_per_point(y: NDArray[Any], n: int) -> NDArray[Any]:
     if y.shape not in ((n,), (n, 1)):
-        raise ValueError(f"y has shape {y.shape}, but X has {n} rows; give one value per row.")
+        raise bad_value(f"y has shape {y.shape}, but X has {n} rows; give one value per row.")
     return y.ravel()
 
 
@@ -211,6 +231,8 @@ def _size_if_numeric(item: Any) -> int | None:
     if isinstance(item, np.ndarray) and item.dtype.kind in "biuf":
         return item.size if item.ndim <= 1 else None
     entries = item if isinstance(item, list | tuple | np.ndarray) else [item]
+    if any(isinstance(x, np.timedelta64) for x in entries):  # NumPy calls it an integer.
+        return None
     is_numeric = all(isinstance(x, numbers.Number | np.bool_) or _is_missing(x) for x in entries)
     return len(entries) if is_numeric else None
 
@@ -221,7 +243,10 @@ def _is_missing(value: Any) -> bool:
 
 def _fault(value: Any) -> tuple[type[Exception], str, str] | None:
     """Why one entry is no real number: the error to raise, the cause and the remedy."""
-    if isinstance(value, numbers.Real | np.bool_):
+    if isinstance(value, np.timedelta64 | timedelta) and not _is_missing(value):
+        remedy = 'divide it by a unit, such as np.timedelta64(1, "D")'
+        return TypeError, f"a duration ({value}), which is not a number,", remedy
+    if isinstance(value, numbers.Real | np.bool_) and not isinstance(value, np.timedelta64):
         return None
     if _is_missing(value):
         return ValueError, "a missing value", "drop or replace it"
@@ -230,7 +255,7 @@ def _fault(value: Any) -> tuple[type[Exception], str, str] | None:
     if isinstance(value, numbers.Complex):
         remedy = "give real numbers"
         return (TypeError, f"a complex number ({value})", remedy) if value.imag else None
-    if not isinstance(value, np.datetime64 | np.timedelta64):
+    if not isinstance(value, np.datetime64):
         try:
             float(value)
             return None

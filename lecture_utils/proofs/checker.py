@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import sympy as sp
 
+from ..maths.refusals import bad_type
 from .errors import Contradiction, Slip, Unsupported
 from .evaluation import Undefined, Values, differences, evaluate, truth
 from .evident import Knowledge
@@ -68,7 +69,7 @@ def _hypothesis(stated: Any) -> Statement:
     if isinstance(stated, sp.Eq | tuple):
         left, right = stated if isinstance(stated, tuple) else stated.args
         return Statement("=", exact(left, "given"), exact(right, "given"))
-    raise TypeError(f"given has {stated!r}; give (left, right), Q.invertible(A) or Q.nonzero(a).")
+    raise bad_type(f"given has {stated!r}; give (left, right), Q.invertible(A) or Q.nonzero(a).")
 
 
 def decide(

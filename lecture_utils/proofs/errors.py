@@ -1,5 +1,7 @@
 """Why a step was not accepted."""
 
+from ..maths.refusals import own_lines
+
 
 class ProofError(ValueError):
     """A step of a proof is false, or could not be proved. The `message` says why."""
@@ -8,7 +10,8 @@ class ProofError(ValueError):
         super().__init__(message)
 
     def _render_traceback_(self) -> list[str]:
-        return [f"{type(self).__name__}: {self}"]  # IPython shows this in place of our frames.
+        """IPython shows this in place of our frames."""
+        return [*own_lines(self), f"{type(self).__name__}: {self}"]
 
 
 class Slip(ProofError, TypeError, AttributeError):

@@ -9,16 +9,18 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
+from ..maths.refusals import bad_type, bad_value
 from ..maths.svm import SVMModel
 from ..maths.validation import Array, as_labels, as_numbers, as_points, positive
 from .engine.still import Still
 from .engine.style import GOLD, GREEN, GREY, INK, PURPLE, VERMILION, new_figure, styled
 from .parts.dual_picture import DualPicture
 from .parts.marks import CLASS_LABEL, SIGNED, Scatter, log_axis
-from .parts.panels import panels, wrap_titles
+from .parts.panels import panels, require_few, wrap_titles
 from .parts.plane import Plane, drawable, signs_and_names
 from .parts.regions import Regions
 
+MOST_BARS = 4096
 __all__ = ["boundaries", "curves", "examples", "matrices", "points", "support_vectors"]
 
 
@@ -70,13 +72,13 @@ def boundaries(X: Any, y: Any, scores: dict[str, Callable[[Any], ArrayLike]], al
 def _as_score(function: Any, name: str, X: Any, y: Any, signs: Array) -> Callable[[Array], Array]:
     """A user's function as one from an array of points to numbers whose sign is the class."""
     if not callable(function):
-        raise TypeError(f"{name} is {function!r:.60}; give a function, as model.decision_function.")
+        raise bad_type(f"{name} is {function!r:.60}; give a function, as model.decision_function.")
 
     def answers(places: Array) -> Any:
         # A model that was fitted on a DataFrame finds its columns by name.
         given = np.ravel(function(type(X)(places, columns=X.columns) if is_table else places))
         if len(given) != len(places):
-            raise ValueError(f"{name} gave {len(given)} values for {len(places)} points.")
+            raise bad_value(f"{name} gave {len(given)} values for {len(places)} points.")
         return given
 
     is_table = hasattr(X, "columns")
@@ -97,12 +99,12 @@ def support_vectors(model: SVMModel, y: Any, C: float, alt: str) -> Still:
     `model` is what `fit_svm` returned. `alt` describes the picture in words.
     """
     if not isinstance(model, SVMModel):
-        raise TypeError(f"model is {model!r:.60}; give what fit_svm returned.")
+        raise bad_type(f"model is {model!r:.60}; give what fit_svm returned.")
     places, n = drawable(model.points, 2)[0], len(model.points)
     if not np.array_equal(as_labels(y, n)[0], model._signs):
-        raise ValueError("y is not what this model was fitted to; give those labels.")
+        raise bad_value("y is not what this model was fitted to; give those labels.")
     if not np.isclose(positive(C, "C"), n * model._box, atol=0):
-        raise ValueError(f"C is {C}, but this model was fitted with C = {n * model._box:g}.")
+        raise bad_value(f"C is {C}, but this model was fitted with C = {n * model._box:g}.")
     plane, names = Plane.round(places, model._columns), signs_and_names(y, n)[1]
     picture = DualPicture(size=7 if n < 250 else 5, plane=plane, names=names)
     picture.show(model)
@@ -126,7 +128,7 @@ def curves(
     `data` is a pair (x, y) to draw as dots. `alt` describes the picture in words.
     """
     if log not in ("", "x", "y", "xy", "yx"):
-        raise ValueError(f'log is {log!r}; give "x", "y" or "xy", or leave it out.')
+        raise bad_value(f'log is {log!r}; give "x", "y" or "xy", or leave it out.')
     figure = new_figure(3.6, layout="constrained")
     ax = figure.subplots()
     looks = cycle([(PURPLE, "o", "-"), (GOLD, "s", "--"), (GREEN, "D", "-."), (INK, "v", ":")])
@@ -140,7 +142,7 @@ def curves(
             colour, marker, dashes = next(looks)
             few = np.size(values) < 20
             if np.size(values) != len(order):
-                raise ValueError(f"{name!r} has {np.size(values)} values, but x has {len(order)}.")
+                raise bad_value(f"{name!r} has {np.size(values)} values, but x has {len(order)}.")
             along = (np.ravel(numbers)[order] for numbers in (x, values))
             ax.plot(*along, marker + "-" if few else dashes, color=colour, label=name)
     lines = list(ax.lines)
@@ -199,7 +201,15 @@ def examples(inputs: dict[str, Any], features: ArrayLike, xlabel: str, alt: str)
 
     `xlabel` says what the features are. `alt` describes the picture in words.
     """
+    require_few(inputs)
     rows = as_points(features, "features")
+    if len(rows) != len(inputs):
+        raise bad_value(f"features has {len(rows)} rows for {len(inputs)} inputs; give one each.")
+    if rows.shape[1] > MOST_BARS:
+        raise bad_value(
+            f"{rows.shape[1]:,} features are too many to draw; the limit is {MOST_BARS:,}. "
+            "Choose some columns, or a smaller k."
+        )
     figure = new_figure(1.35 * len(inputs) + 0.6, layout="constrained")
     axes = figure.subplots(len(inputs), 2, width_ratios=[2, 3], squeeze=False)
     for (left, right), (name, value), row in zip(axes, inputs.items(), rows, strict=True):
@@ -214,7 +224,10 @@ def examples(inputs: dict[str, Any], features: ArrayLike, xlabel: str, alt: str)
         else:
             left.imshow(value, cmap="gray_r", interpolation="nearest")
         floor = min(0, rows.min())
-        right.bar(range(len(row)), row - floor, 0.8 if len(row) < 70 else 1, floor, color=GREEN)
+        if len(row) < 300:
+            right.bar(range(len(row)), row - floor, 0.8 if len(row) < 70 else 1, floor, color=GREEN)
+        else:  # A bar thinner than a pixel could vanish.
+            right.vlines(np.flatnonzero(row > floor), floor, row[row > floor], GREEN, lw=1)
         right.set(xlim=(-1, len(row)), ylim=(floor, rows.max() + 0.05 * np.ptp(rows)))
         right.xaxis.set_major_locator(MaxNLocator(8, integer=True))
     axes[0, 1].set_title("φ(input)", weight="bold", size=11)

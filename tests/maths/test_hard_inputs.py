@@ -9,6 +9,7 @@ from scipy import sparse
 from lecture_utils import (
     Gaussian,
     Linear,
+    Pairwise,
     Polynomial,
     check_psd,
     datasets,
@@ -48,12 +49,10 @@ def test_unscaled_columns_are_never_silently_wrong():
     with pytest.raises(ValueError, match="not solved.*Scale the columns"):
         fit_svm(people, tall, Polynomial(3, 1), C=10)
     assert fit_svm(people, tall, Linear(), C=10).duality_gap < 1e-6
-    for fit in (fit_ridge, ridge_loo, fit_nystrom_ridge):
-        with pytest.warns(RuntimeWarning, match="Scale the columns"):
-            fit(people, tall, Polynomial(3, 1), 0.01)
-    with pytest.warns(Warning) as caught:
-        fit_logistic(people, tall, Polynomial(3, 1), 0.01)
-    assert "Scale the columns" in str(caught[0].message)
+    unknown = Pairwise(lambda u, v: (u @ v + 1) ** 3)  # It has no features to fall back on.
+    for fit in (fit_ridge, ridge_loo, fit_nystrom_ridge, fit_logistic):
+        with pytest.raises(ValueError, match="not solved.*Scale the columns"):
+            fit(people, tall, unknown, 0.01)
 
 
 @pytest.mark.parametrize("fit", FITS)
@@ -258,10 +257,14 @@ def test_logistic_regression_ignores_an_offset(start, step):
     assert_allclose(model.decision_function(start + x), expected, rtol=1e-3)
 
 
-def test_an_offset_that_swamps_another_column_is_reported():
+def test_an_offset_that_swamps_another_column_in_the_gram_matrix_changes_nothing():
     table = np.column_stack([1.7e9 + np.arange(30), np.resize([1, -1], 30)])
-    with pytest.warns(RuntimeWarning, match="Scale the columns"):
-        fit_logistic(table, table[:, 1], Linear(), 0.01)
+    near = table - [1.7e9, 0]
+    for fit, parameter in [(fit_logistic, 0.01), (fit_svm, 10)]:
+        far, wanted = (
+            fit(X, table[:, 1], Linear(), parameter).decision_function(X) for X in (table, near)
+        )
+        assert_allclose(far, wanted, rtol=1e-5)
 
 
 def spoilt_ones(dtype, entries, value):

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ...maths.refusals import bad_type, bad_value
 from ...maths.validation import Array, as_numbers
 
 
@@ -41,7 +42,7 @@ class Compared(Exercise):
     def __post_init__(self) -> None:
         for mistake in self.mistakes:
             if not (isinstance(mistake, tuple | list) and len(mistake) == 2):
-                raise TypeError(f"mistakes has {mistake!r:.40}; give pairs (wrong answer, hint).")
+                raise bad_type(f"mistakes has {mistake!r:.40}; give pairs (wrong answer, hint).")
 
     def fault(self, answer: Any) -> str | None:
         wanted, seen = self._read_key(self.right, "right"), self._read(answer)
@@ -57,7 +58,7 @@ class Compared(Exercise):
         try:
             return self._read(key)
         except Unusable as error:
-            raise ValueError(f"{name} in this exercise cannot be used: {error}") from None
+            raise bad_value(f"{name} in this exercise cannot be used: {error}") from None
 
     def _read(self, answer: Any) -> Any:
         """The answer in a form that is the same for all its valid spellings."""

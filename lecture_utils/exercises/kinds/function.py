@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...maths.refusals import bad_type, bad_value
 from ...maths.validation import Array
 from .base import Compared, Unusable, read_numbers, show
 
@@ -54,9 +55,9 @@ class Function(Compared):
     def __post_init__(self) -> None:
         super().__post_init__()
         if not (self.cases or self.draw) or not all(isinstance(c, dict) for c in self.cases):
-            raise TypeError('Give cases, such as [{"x": 1}], or draw, which makes them.')
+            raise bad_type('Give cases, such as [{"x": 1}], or draw, which makes them.')
         if not callable(self.right) and (self.draw or len(self.right) != len(self.cases)):
-            raise TypeError("right must be a function, or a list with the result of each case.")
+            raise bad_type("right must be a function, or a list with the result of each case.")
 
     def fault(self, answer: Any) -> str | None:
         if not callable(answer):
@@ -65,7 +66,7 @@ class Function(Compared):
         cases = self.cases + [self.draw(rng, n) for n in SIZES if self.draw]
         wanted = self._outcomes(self.right, cases)
         if broken := next((outcome.failure for outcome in wanted if outcome.failure), None):
-            raise ValueError(f"right in this exercise cannot be used: {broken}")
+            raise bad_value(f"right in this exercise cannot be used: {broken}")
         seen = self._outcomes(answer, cases)
         failed = [i for i in range(len(cases)) if not self._is_alike(seen[i], wanted[i], "viewed")]
         if not failed:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ...maths.refusals import bad_value
 from ...maths.validation import Array
 from .base import Compared, Unusable, read_numbers, show
 
@@ -94,7 +95,7 @@ class Example(Compared):
 
     def fault(self, answer: Any) -> str | None:
         if self._first_failed(self._read_key(self.right, "right")) is not None:
-            raise ValueError("right in this exercise does not pass its own tests.")
+            raise bad_value("right in this exercise does not pass its own tests.")
         value = self._read(answer)
         if (failed := self._first_failed(value)) is None:
             return None

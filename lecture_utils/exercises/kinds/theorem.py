@@ -6,6 +6,7 @@ from typing import Any
 
 import sympy as sp
 
+from ...maths.refusals import bad_value
 from ...proofs.checker import decide
 from ...proofs.evident import split_product
 from ...proofs.proof import Proof
@@ -44,7 +45,7 @@ class Theorem(Exercise):
             case (left, "=" | ">=" | "<=" as sign, right):
                 sides = [as_term(side).expression for side in (left, right)]
                 return Statement("=" if sign == "=" else "≥", *sides[:: -1 if sign == "<=" else 1])
-        raise ValueError(
+        raise bad_value(
             'goal must be (left, "=", right), the same with ">=" or "<=", or (M, "psd").'
         )
 

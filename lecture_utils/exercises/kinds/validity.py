@@ -8,7 +8,7 @@ import numpy as np
 
 from ...maths.kernels import Pairwise
 from ...maths.point_sets import Box, Collection
-from ...maths.probe import probe_kernel, search_space, where_defined
+from ...maths.probe import Search, probe_kernel, search_space
 from ...maths.psd import check_psd
 from ...maths.rules import Kernel
 from ...maths.user_functions import place, show
@@ -47,6 +47,7 @@ class ValidOrNot(Exercise):
     def __post_init__(self) -> None:
         self._kernel = self.f if isinstance(self.f, Kernel) else Pairwise(self.f)
         self._space = search_space(self.f, self.dim, self.domain, self.points)
+        self._search = Search(self._kernel, self._space)
 
     def fault(self, answer: Any) -> str | None:
         if isinstance(answer, Kernel):
@@ -106,23 +107,19 @@ class ValidOrNot(Exercise):
 
     def _fault_of_points(self, points: Inputs) -> str | None:
         K = self._gram(points)
-        if depth(K) > 1:
-            return None
+        if depth(K, self._search.noise) > 1:
+            if self._search.survives_a_nudge(points):
+                return None
+            return self._nudged("These points fail only through rounding in their last digits.")
         finding = "is PSD" if check_psd(K) else "fails by so little that it may be rounding"
         return self._nudged(f"The Gram matrix on these points {finding}, so they refute nothing.")
 
     def _test_points(self) -> tuple[Inputs, Array]:
         """Simple points and scattered ones, less those at which f has no value."""
-        space = self._space
-        if isinstance(space, Collection):
-            candidates = space.items[
-                np.sort(np.random.default_rng(0).permutation(len(space.items))[:MOST_POINTS])
-            ]
-        else:
-            spreads = np.repeat([0.1, 1, 3, 6], 8)[:, None]
-            scattered = spreads * np.random.default_rng(0).normal(size=(len(spreads), space.dim))
-            candidates = np.vstack([space.simple_points(), space.folded(scattered)])
-        return where_defined(self._kernel, space, candidates)
+        space, points = self._space, self._space.scattered()
+        if isinstance(space, Box):
+            points = np.vstack([space.simple_points(), points])
+        return self._search.where_defined(points)
 
     def _fault_of_kernel(self, kernel: Kernel) -> str | None:
         if not kernel._is_valid():
@@ -133,9 +130,7 @@ class ValidOrNot(Exercise):
         except (ValueError, TypeError) as error:
             return f"Your kernel fails on the test points: {error}"
         lengths = np.sqrt(np.abs(wanted.diagonal()))
-        allowed = 1e-8 * (np.outer(lengths, lengths) + np.abs(wanted)) + 1e-12 * np.median(
-            lengths**2
-        )
+        allowed = 1e-8 * (np.outer(lengths, lengths) + np.abs(wanted)) + self._search.noise
         if len(unequal := np.argwhere(np.abs(built - wanted) > allowed)):
             i, j = unequal[0]
             values = f"yours is {built[i, j]:.9g} and the given one {wanted[i, j]:.9g}"

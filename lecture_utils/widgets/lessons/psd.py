@@ -8,8 +8,8 @@ import numpy as np
 from ...maths import datasets
 from ...maths.gram import FOREIGN_ROUNDING
 from ...maths.kernels import Gaussian, Linear, Polynomial
-from ...maths.models import column_names
 from ...maths.psd import check_psd, examine, relative_rounding
+from ...maths.tables import column_names
 from ...maths.validation import as_inputs
 from ..engine.controls import slider, whole_slider
 from ..engine.live import LiveFigure

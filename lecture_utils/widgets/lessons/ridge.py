@@ -9,6 +9,7 @@ from matplotlib.lines import Line2D
 
 from ...maths import datasets
 from ...maths.kernels import Gaussian
+from ...maths.refusals import bad_type
 from ...maths.ridge import fit_ridge, ridge_loo
 from ...maths.validation import Array, as_targets
 from ..engine.controls import log_slider
@@ -45,7 +46,7 @@ def ridge_explorer(X: Any = None, y: Any = None, kernel: Any = None) -> LiveFigu
     `kernel` is a kernel, or a function from σ to one, which gets a slider; or else a menu.
     """
     if (X is None) != (y is None):
-        raise TypeError("Give both X and y, or neither.")
+        raise bad_type("Give both X and y, or neither.")
     is_own = X is not None
     X, y = (X, y) if is_own else datasets.wave(20)
     points, columns = drawable(X, 1)
@@ -85,7 +86,7 @@ def ridge_explorer(X: Any = None, y: Any = None, kernel: Any = None) -> LiveFigu
         for line, chosen in zip(bumps, (model.alpha > 0, model.alpha <= 0), strict=True):
             rows = np.column_stack([model.b + terms[chosen], np.full(chosen.sum(), np.nan)])
             line.set_data(np.tile([*u, np.nan], chosen.sum()), rows.ravel())
-        fit.set_data(u, model.b + terms.sum(axis=0))
+        fit.set_data(u, model.predict(u))
         off_scale.show({"bumps reach": model.b + terms, "the fit reaches": fit.get_ydata()})
         level.set_data(u[[0, -1]], [model.b, model.b])
         dots.set_data(x, y)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...maths import datasets
 from ...maths.kernels import Linear
+from ...maths.refusals import bad_type
 from ...maths.svm import fit_svm
 from ..engine.controls import log_slider, menu
 from ..engine.dragging import EditablePoints
@@ -27,7 +28,7 @@ def svm_explorer(X: Any = None, y: Any = None, kernel: Any = None) -> LiveFigure
     `kernel` is a kernel, or a function from σ to one, which gets a slider; or else a menu.
     """
     if (X is None) != (y is None):
-        raise TypeError("Give both X and y, or neither.")
+        raise bad_type("Give both X and y, or neither.")
     is_own = X is not None
     X, y = (X, y) if is_own else datasets.ring()
     points, columns = drawable(X, 2)

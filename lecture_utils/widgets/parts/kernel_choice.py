@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...maths.kernels import Gaussian, Linear, Polynomial, as_kernel
+from ...maths.refusals import bad_type, bad_value
 from ...maths.rules import Kernel
 from ...maths.user_functions import name_of
 from ...maths.validation import Array, Inputs
@@ -66,7 +67,7 @@ def own_kernel(kernel: Any, points: Inputs, lessons_menu: KernelChoice | None) -
         return lessons_menu
     if kernel is None:
         if points.ndim == 1:
-            raise ValueError("X holds text or other items, so name a kernel, such as Pairwise(f).")
+            raise bad_value("X holds text or other items, so name a kernel, such as Pairwise(f).")
         choice = kernel_menu(*_widths(Gaussian, points), own_points=points)
     elif _takes_a_width(kernel):
         width = log_slider("width σ", *_widths(kernel, points), 0.025)
@@ -75,7 +76,7 @@ def own_kernel(kernel: Any, points: Inputs, lessons_menu: KernelChoice | None) -
         choice = KernelChoice({}, lambda: as_kernel(kernel))
     most = MOST_POINTS if choice.opening()._is_valid() else MOST_PAIRWISE_POINTS
     if len(points) > most:
-        raise ValueError(
+        raise bad_value(
             f"X has {len(points):,} points, and with this kernel a slider keeps up with {most}. "
             f"Explore a random sample of {most}; the fits themselves take far more."
         )
@@ -101,7 +102,7 @@ def _takes_a_width(kernel: Any) -> bool:
     except (TypeError, ValueError, AttributeError):  # It wants points, as as_kernel will find.
         return False
     if not callable(made):
-        raise TypeError(
+        raise bad_type(
             f"{name_of(kernel)}(1.0) is {made!r:.40}. Give a kernel, or a function from σ to a "
             "kernel, such as lambda sigma: Gaussian(sigma) + Linear()."
         )

@@ -3,19 +3,30 @@
 import textwrap
 from typing import Any
 
+from ...maths.refusals import bad_type, bad_value
+
 TITLE_LINE_INCHES = 0.2
+MOST_PANELS = 24
 
 
 def panels(figure: Any, named: Any) -> Any:
     """A panel for each entry, in rows of up to four."""
-    if not isinstance(named, dict) or not named:
-        raise TypeError(
-            f"Give a dictionary from each panel's title to its content, not {named!r:.40}."
-        )
+    require_few(named)
     rows = -(-len(named) // 4)
     if len(named) > 2:
         figure.set_figheight(2.9 * rows)
     return [figure.add_subplot(rows, -(-len(named) // rows), i + 1) for i in range(len(named))]
+
+
+def require_few(named: Any) -> None:
+    if not isinstance(named, dict) or not named:
+        raise bad_type(
+            f"Give a dictionary from each panel's title to its content, not {named!r:.40}."
+        )
+    if len(named) > MOST_PANELS:
+        raise bad_value(
+            f"{len(named):,} panels are too many; the limit is {MOST_PANELS}. Draw a few at a time."
+        )
 
 
 def wrap_titles(figure: Any) -> None:

@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from ...maths.datasets import PLANAR
-from ...maths.models import column_names
+from ...maths.refusals import bad_value
+from ...maths.tables import column_names
 from ...maths.validation import Array, as_inputs, as_labels, as_points
 from .marks import CLASS_LABEL, as_plane
 
@@ -73,14 +74,14 @@ def drawable(X: Any, features: int) -> tuple[Array, list[Any] | None]:
     """X as points of this many features, and its columns' names."""
     wanted = {1: "one numeric column", 2: "two numeric columns"}[features]
     if as_inputs(X).ndim == 1 and not hasattr(X, "columns"):
-        raise ValueError(
+        raise bad_value(
             f"This picture needs {wanted}, but X holds text or other items. "
             "widgets.gram_explorer(X, kernel) can show those."
         )
     points = as_points(X)
     if points.shape[1] != features:
         example = "X[:, :2]" if features == 2 else "X[:, 0]"
-        raise ValueError(
+        raise bad_value(
             f"This picture needs {wanted}, but X has {points.shape[1]}. "
             f"Choose {wanted.split()[0]}, as in {example}, and fit on that."
         )

@@ -40,7 +40,7 @@ class Regions:
 
     def show_svm(self, model: SVMModel) -> None:
         kernel, weights = model.kernel, model.alpha * model._signs
-        if isinstance(kernel, Gaussian | Linear | Polynomial):
+        if isinstance(kernel, Gaussian | Linear | Polynomial) and model._weights is None:
             self.show(_separated(kernel, model.points, weights, *self._grid) + model.b)
         else:
             self.show_function(model.decision_function, model.points)
