@@ -10,6 +10,7 @@ TABLES = {
     "browser": browser.steps,
     "svm": solvers.svm,
     "large-svm": solvers.large_svm,
+    "sparse-svm": solvers.sparse_svm,
     "threads": solvers.threads,
     "memory": memory.long_sitting,
     "nystrom": scale.nystrom,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
@@ -85,6 +86,22 @@ def large_svm() -> Iterator[Row]:
             yield Row(f"`{kernel}`, LIBSVM {name}", *times, spread, judged)
         gaps += [_gap(X, y, kernel, C, *_ours(X, y, kernel, C)) for X, y, C in problems]
     yield Row("worst gap", f"{max(gaps):.0e}", target=verdict("under 1e-08", max(gaps) < 1e-8))
+
+
+def sparse_svm() -> Iterator[Row]:
+    """On generated word counts: Zipf's law, and a label that a few of the words decide."""
+    rng, (n, words) = np.random.default_rng(0), (4459, 1717)
+    rates = 1 / np.arange(1, words + 1)
+    X = sparse.csr_matrix(rng.poisson(14 * rates / rates.sum(), (n, words)).astype(float))
+    y = X @ (rng.random(words) < 0.04) > 1
+    times = in_turn(
+        range(3),
+        lambda _: fit_svm(X, y, Gaussian(4), 10 * n),
+        lambda _: SVC(C=10, gamma=1 / 32).fit(X, y),
+    )
+    ours, peer = np.median(times, axis=1)
+    judged = verdict("at most 3", ours <= 3 * peer)
+    yield Row(f"{n:,} × {words:,}", duration(ours), duration(peer), f"{ours / peer:.1f}", judged)
 
 
 def threads() -> Iterator[Row]:
