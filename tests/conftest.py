@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from hypothesis import settings
 
@@ -12,3 +14,8 @@ def private_jupyter_folders(tmp_path_factory):
         for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"):
             patch.setenv(name, str(tmp_path_factory.mktemp("jupyter")))
         yield
+
+
+def pytest_configure():
+    # Started in the background, we would ignore Ctrl+C, and so would the programs that we test.
+    signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -1,6 +1,5 @@
 """Use all that a live figure has, with real keys, mouse and touch. No value is set by script."""
 
-import json
 import re
 from contextlib import contextmanager
 
@@ -8,19 +7,25 @@ import pytest
 
 from tests.browser import driver
 
-# Asks the page's own kernel for the values of the newest figure with this description.
+# The values that Python holds for the newest figure with this description. JupyterLab's kernel is
+# asked outright. Voila runs no code for a page, so there we read the state that Python last sent.
 ASK_PYTHON = """async (root) => {
-    const app = window.jupyterapp;
-    const kernel = app.widgetManager?.kernel
-        ?? app.shell.currentWidget.sessionContext.session.kernel;
-    const alt = JSON.stringify(root.querySelector("canvas").ariaLabel);
+    const app = window.jupyterapp, { ariaLabel } = root.querySelector(".kl-plane");
+    if (app.widgetManager) {
+        const models = await Promise.all(Object.values(app.widgetManager._models));
+        const figure = models.findLast((model) => model.get("design")?.alt === ariaLabel);
+        const { settings } = figure.get("state");
+        return Object.fromEntries(figure.get("design").controls.map(({ name, labels, stops }) =>
+            [name, settings[name].value ?? (labels ?? stops)[settings[name]]]));
+    }
+    const { kernel } = app.shell.currentWidget.sessionContext.session;
+    const alt = JSON.stringify(ariaLabel);
     const all = "__import__('ipywidgets').widgets.widget._instances.values()";
     const figure = `[w for w in ${all} if getattr(w, 'design', {}).get('alt') == ${alt}][-1]`;
     const values = `{n: getattr(c, 'label', c.value) for n, c in ${figure}.controls.items()}`;
-    const user_expressions = { values: `__import__('json').dumps(${values}).encode().hex()` };
+    const user_expressions = { values: `__import__('IPython').display.JSON(${values})` };
     const request = kernel.requestExecute({ code: "", silent: true, user_expressions });
-    const { content } = await request.done;
-    return content.user_expressions.values.data["text/plain"].slice(1, -1);
+    return (await request.done).content.user_expressions.values.data["application/json"];
 }"""
 REACHABLE = "[tabindex='0'], :is(input, select, button):enabled, a"
 HAS_FOCUS = "element => element.contains(document.activeElement)"
@@ -81,7 +86,7 @@ class Hand:
         self.used.add(name)
 
         def has():
-            held = json.loads(bytes.fromhex(self.widget.evaluate(ASK_PYTHON)))[name]
+            held = self.widget.evaluate(ASK_PYTHON)[name]
             return held == (value if isinstance(value, str) else pytest.approx(value, rel=1e-9))
 
         if self.has_python:

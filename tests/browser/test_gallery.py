@@ -43,16 +43,17 @@ def site(mine, tmp_path_factory):
     return build_site(mine, tmp_path_factory.mktemp("site"))[0].parent
 
 
-def assert_says_it_all(text):
+def assert_says_it_all(text, shows_code):
+    """Words that stand only in a cell's code do not count, for or against."""
     text = " ".join(text.split())
-    assert [words for words in WORDS if words not in text] == []
-    assert [
-        raw for raw in ("[31m", "step 3", "1/2", "children=", gallery.MARKER) if raw in text
-    ] == []
+    code = "".join(source for _, *sources in gallery.SLIDES for source in sources) * shows_code
+    assert [words for words in WORDS if text.count(words) <= code.count(words)] == []
+    unwanted = ["[31m", "step 3", "1/2", "children=", gallery.MARKER]
+    assert [raw for raw in unwanted if text.count(raw) > code.count(raw)] == []
 
 
 def assert_shows_it_all(page):
-    assert_says_it_all(page.locator("main").text_content())
+    assert_says_it_all(page.locator("main").text_content(), page.locator("section").count() == 0)
     assert driver.raw_tex(page.locator("main")) == []
     rows = page.locator("table", has_text="Laplacian").locator("tbody tr")
     assert [row.locator("td").count() for row in rows.all()] == [3, 3]
@@ -152,7 +153,7 @@ def test_the_live_slides_from_a_link_beside_another_python3(browser, mine, tmp_p
 
 def test_the_pdf(mine, tmp_path, capsys):
     (pdf,) = build_handouts(mine, tmp_path, False, None)
-    assert "cell 19 names lost.png, which is no file" in capsys.readouterr().err
+    assert "cell 17 names lost.png, which is no file" in capsys.readouterr().err
     assert_says_it_all(
-        subprocess.run(["pdftotext", pdf, "-"], capture_output=True, text=True).stdout
+        subprocess.run(["pdftotext", pdf, "-"], capture_output=True, text=True).stdout, True
     )

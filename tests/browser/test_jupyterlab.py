@@ -45,9 +45,11 @@ def test_a_lesson_runs_and_every_control_works_under_a_hand(page, url, path):
     assert count > 0
     # With the other cells out of the way, each step takes half the time.
     alone = page.add_style_tag(content=".jp-Cell:not(:has(.kl-live)) { display: none }")
-    for widget in page.locator(".kl-live").all():
-        Hand(widget).use_everything()
-    alone.evaluate("style => style.remove()")
+    try:
+        for widget in page.locator(".kl-live").all():
+            Hand(widget).use_everything()
+    finally:
+        alone.evaluate("style => style.remove()")
     assert driver.barriers(page, ".kl-live, .kl-proof, .kl-feedback") == []
 
     stderr = '[data-mime-type="application/vnd.jupyter.stderr"], .kl-error:not(:empty)'

@@ -191,7 +191,7 @@ FAULTS = {
         "this.frames.keep(JSON.parse(JSON.stringify(request.want ?? reply.settings)"
         ".replace(':0}', ':0.000000000000000004}')), frame)",
     ),
-    "never reached Python": (
+    "never reached Python|not at its end": (  # Python's reply may put the slider back first.
         "this.changes.push(change);",
         "if (!this.frames.get(this.view.settings)) this.changes.push(change);",
     ),
@@ -255,7 +255,7 @@ def test_a_figure_says_when_its_kernel_is_gone_and_what_brings_it_back(page, sho
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
     if action == "shutdown":
-        page.get_by_role("button", name="Select Kernel", exact=True).click()
+        page.locator(".jp-Dialog .jp-mod-accept").click(timeout=10_000)
     expect(driver.control(widget, "angle")).to_be_enabled()
     with driver.picture_changes(widget):
         driver.operate(widget)
