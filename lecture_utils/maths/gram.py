@@ -61,7 +61,7 @@ def _holds_still(kernel: Kernel, X: Inputs, K: Array, x: Array | None) -> bool:
     except (ValueError, TypeError):
         return False
     is_coarse = np.array_equal(moved, K) or not (np.frexp(moved)[0] * 2**24 % 1).any()
-    return not is_coarse and abs(x @ moved @ x / (x @ K @ x) - 1) < 0.01
+    return not is_coarse and abs(float(x @ moved @ x / (x @ K @ x)) - 1) < 0.01
 
 
 def is_well_conditioned(kernel: Kernel, K: Array, penalty: float) -> bool:

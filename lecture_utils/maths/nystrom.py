@@ -95,7 +95,7 @@ def _on_features(
 
     def blocks() -> Iterator[tuple[Array, Array]]:
         with progress_bar(len(y), " rows") as progress:
-            for rows in X.blocks(len(used)):
+            for rows in X.blocks(used.size):
                 yield primal.features_of(kernel, X[rows]) * used, y[rows]
                 progress.update(len(y[rows]))
 

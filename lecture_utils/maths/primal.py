@@ -25,16 +25,19 @@ class Weights(NamedTuple):
     level: float
     doubts: Array
     scale: float
+    middle: float = (
+        0  # A score that lies further than `scale` from here is judged by that distance.
+    )
 
     def scores(self, features: Array) -> Array:
         """Raises `Swamped` if rounding could move one of them by more than the tolerance."""
         centred = features - self.centre
         moved = centred @ self.doubts[:-1] + self.doubts[-1]
         doubt = np.sqrt(np.mean(moved**2, axis=1)) + EPS * np.abs(features) @ np.abs(self.w)
-        change = centred @ self.w
-        if not np.all(doubt <= TOLERANCE * (self.scale + np.abs(change))):
+        scores = centred @ self.w + self.level
+        if not np.all(doubt <= TOLERANCE * (self.scale + np.abs(scores - self.middle))):
             raise Swamped
-        return change + self.level
+        return scores
 
     @property
     def b(self) -> float:
@@ -102,15 +105,16 @@ def centred(features: Array) -> tuple[Array, Array]:
 
 
 def ridge_weights(features: Array, y: Array, penalty: float, intercept: bool) -> Weights:
-    A, centre = centred(features) if intercept else (features, np.zeros(features.shape[1]))
-    level = y.mean() if intercept else 0.0
+    if not intercept:
+        return streamed_ridge_weights(iter([(features, y)]), y, penalty / len(y))
+    (A, centre), level = centred(features), y.mean()
     noise = noise_in(features) * A.any(axis=0)
     # The centre is rounded too, so a free last column mends the level.
-    A, noise = np.column_stack([A, np.full(len(y), float(intercept))]), np.append(noise, 0)
-    penalties = np.append(np.full(len(centre), penalty), float(not intercept))
+    A, noise = np.column_stack([A, np.ones(len(y))]), np.append(noise, 0)
+    penalties = np.append(np.full(len(centre), penalty), 0.0)
     theta, doubts, residual = least_squares(Stacked(A, penalties), y - level, noise)
     scale = spread_of(y) + residual / len(y) ** 0.5
-    return Weights(theta[:-1], centre, level + theta[-1], doubts, scale)
+    return Weights(theta[:-1], centre, level + theta[-1], doubts, scale, level)
 
 
 def least_squares(problem: Stacked, y: Array, noise: Array) -> tuple[Array, Array, float]:
@@ -124,12 +128,14 @@ def streamed_ridge_weights(blocks: Iterator[tuple[Array, Array]], y: Array, lam:
     triangle: list[Array] = []
     noise = np.zeros(1)
     for features, targets in blocks:
-        triangle = [np.linalg.qr(np.vstack([*triangle, np.column_stack([features, targets])]), "r")]
+        stack = np.vstack([*triangle, np.column_stack([features, targets])])
+        triangle = [np.asarray(np.linalg.qr(stack, "r"))]
         noise = np.maximum(noise, noise_in(features))
     A, penalties = triangle[0][:, :-1], np.full(len(noise), len(y) * lam)
     w, doubts, residual = least_squares(Stacked(A, penalties), triangle[0][:, -1], noise)
     scale = spread_of(y) + residual / len(y) ** 0.5
-    return Weights(w, np.zeros(len(w)), 0.0, np.vstack([doubts, np.zeros(DRAWS)]), scale)
+    doubts = np.vstack([doubts, np.zeros(DRAWS)])
+    return Weights(w, np.zeros(len(w)), 0.0, doubts, scale, y.mean())
 
 
 def shortest_alpha(features: Array, weights: Weights) -> Array:

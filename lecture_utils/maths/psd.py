@@ -80,7 +80,7 @@ def examine(M: Array, rounding: Rounding) -> PSDReport:
     x = scaled.witness / lengths
     x /= np.abs(x).max()
     x /= np.linalg.norm(x)
-    return _refuted(x, x @ M @ x, report.eigenvalues, allowances @ x**2)
+    return _refuted(x, float(x @ M @ x), report.eigenvalues, float(allowances @ x**2))
 
 
 def _own_scales(M: Array, rounding: Rounding) -> tuple[Array, Array]:
@@ -171,16 +171,19 @@ def psd_factor(M: ArrayLike) -> Array:
         raise bad_value(f"M is not PSD, so no real R has RᵀR = M: {report.reason}.")
     matrix = as_square(M)
     R, roots = _spectral_root(matrix / 2 + matrix.T / 2), np.sqrt(np.abs(matrix.diagonal()))
-    if not matrix.any() or np.all(np.abs(R.T @ R - matrix) <= 1e-9 * np.outer(roots, roots)):
+
+    def error(R: Array, lengths: Array) -> float:
+        return float(np.max(np.abs(R.T @ R - matrix) / lengths / lengths[:, None]))
+
+    if not matrix.any() or (roots.all() and error(R, roots) <= 1e-9):
         return R
     # The eigenvalues have lost the small rows, so those are factored on their own scale.
     allowances, lengths = _own_scales(matrix, _rounding_of(M))
-    factors = [
-        _spectral_root(_rescaled(matrix, a, lengths)) * lengths for a in (0 * roots, allowances)
-    ]
-    R = min(
-        [R, *factors], key=lambda R: np.max(np.abs(R.T @ R - matrix) / lengths / lengths[:, None])
-    )
+    own = np.where(roots > 0, roots, lengths)
+    ways = [(0 * roots, own), (0 * roots, lengths), (allowances, lengths)]
+    factors = [R, *(_spectral_root(_rescaled(matrix, *way)) * way[1] for way in ways)]
+    faithful = [R for R in factors if error(R, own) <= 1e-9]
+    R = faithful[0] if faithful else min(factors, key=lambda R: error(R, lengths))
     return R[np.argsort(-np.linalg.norm(R, axis=1), kind="stable")]
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TypeVar
 
 Error = TypeVar("Error", bound=BaseException)
-LIBRARIES = [Path(__file__).parents[1], *map(sysconfig.get_path, ["stdlib", "purelib", "platlib"])]
+LIBRARIES = [str(Path(__file__).parents[1])]
+LIBRARIES += map(sysconfig.get_path, ["stdlib", "purelib", "platlib"])
 
 
 def bad_value(message: str) -> ValueError:

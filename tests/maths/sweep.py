@@ -52,6 +52,10 @@ def by_plain_qr(features, X, Z, y, lam, intercept):
     return (features(Z) - centre) @ np.linalg.solve(R, Q[: len(y)].T @ (y - level)) + level
 
 
+def trembling(F, rng):
+    return F * (1 + np.finfo(float).eps * rng.integers(-1, 2, F.shape))
+
+
 def error(seen, wanted, level, spread):
     """Against the spread of y; or where a prediction lies further out than that, against itself."""
     return np.max(np.abs(seen - wanted) / (spread + np.abs(wanted - level)))
@@ -73,13 +77,15 @@ def fits(seed):
     kernel, formula, features = kernel_and_formula(rng, scales.max())
     lam = 10 ** rng.uniform(-12, 1)
 
-    def outcome(attempt, wanted, level, spread, plain=None):
+    def outcome(attempt, wanted, level, spread, plain=()):
         try:
             return "right" if error(attempt(), wanted, level, spread) <= RIGHT else "wrong"
         except ValueError as refusal:
             assert "Scale the columns" in str(refusal), refusal
-        is_easy = plain is not None and error(plain, wanted, level, spread) <= CLEARLY_RIGHT
-        return "refused without need" if is_easy else "refused"
+        hits = [error(one, wanted, level, spread) <= CLEARLY_RIGHT for one in plain]
+        if hits and hits[0]:
+            return "refused without need" if all(hits) else "refused, QR was lucky"
+        return "refused"
 
     with exact.precisely():
         across = formula(Z, X)
@@ -87,7 +93,9 @@ def fits(seed):
         wanted = [exact.ridge(K, across, y, lam, has_b).astype(float) for has_b in (False, True)]
         left_out = float(exact.loo(K, y, lam))
         scores = exact.logistic(K, across, signs, lam).astype(float)
-    plain = [features and by_plain_qr(features, X, Z, y, lam, has_b) for has_b in (False, True)]
+    # A plain QR that goes wrong once its features' last digit is redrawn was right by luck.
+    maps = [features, *[lambda X: trembling(features(X), rng)] * 3] if features else []
+    plain = [[by_plain_qr(phi, X, Z, y, lam, has_b) for phi in maps] for has_b in (False, True)]
     for name, fit, has_b in [
         ("ridge", fit_ridge, False),
         ("ridge with intercept", partial(fit_ridge, intercept=True), True),

@@ -30,12 +30,16 @@ YEARS = np.arange(1990.0, 2021)
 @pytest.mark.parametrize("first", [0, 40])
 def test_no_fit_is_wrong_and_few_are_refused(first):
     outcomes = [outcome for seed in range(first, first + 40) for _, outcome in sweep.fits(seed)]
-    assert set(outcomes) == {"right", "refused"}
+    assert set(outcomes) <= {"right", "refused", "refused, QR was lucky"}
     assert outcomes.count("right") > 0.6 * len(outcomes)
 
 
+def test_a_large_mean_of_y_widens_no_tolerance():
+    assert "wrong" not in dict(sweep.fits(122)).values()
+
+
 def test_no_verdict_is_wrong():
-    assert {outcome for seed in range(100) for _, outcome in sweep.verdicts(seed)} == {"right"}
+    assert {outcome for seed in range(200) for _, outcome in sweep.verdicts(seed)} == {"right"}
 
 
 @pytest.mark.parametrize(

@@ -222,7 +222,8 @@ SLIPS = {
 def test_a_refusal_is_one_short_message(message, attempt):
     with pytest.raises(ProofError, match=message) as caught:
         attempt()
-    (line,) = caught.value._render_traceback_()
+    *own, line = caught.value._render_traceback_()
+    assert all(place.startswith(f"File {__file__}") for place in own)
     assert len(line) < 450 and "\n" not in line and "\\" not in line
 
 

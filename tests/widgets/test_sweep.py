@@ -26,7 +26,11 @@ def values_of(control):
     return [control.stops[round(i)] for i in np.linspace(0, len(control.stops) - 1, 5)]
 
 
-def sweep(widget):
+# Where values truly share a picture: 0° is 360°, and the perceptron stops after six updates.
+REPEATS = {("angle",): 1, ("updates", "Gaussian"): 18}
+
+
+def sweep(widget, repeats=REPEATS):
     menus = {n: c for n, c in widget.controls.items() if isinstance(c, ipw.Dropdown)}
     others = {n: c for n, c in widget.controls.items() if n not in menus}
     by_choice = {}
@@ -38,7 +42,8 @@ def sweep(widget):
             enabled = {name: values_of(c) for name, c in others.items() if not c.disabled}
             for name, values in enabled.items():
                 seen = {shown(widget, **{name: value}) for value in values}
-                assert len(seen) == len(set(values)), f"{name} repeats a picture under {choices}"
+                distinct = len(set(values)) - repeats.get((name, *choices), 0)
+                assert len(seen) == distinct, f"{name} repeats a picture under {choices}"
             for corner in itertools.product(*[(v[0], v[-1]) for v in enabled.values()]):
                 shown(widget, **dict(zip(enabled, corner, strict=True)))
             assert shown(widget) == by_choice[choices], "the picture depends on its history"
@@ -52,13 +57,17 @@ def sweep(widget):
         lambda: widgets.svm_explorer(X * 1000, Y, Linear()),
         lambda: widgets.ridge_explorer(RAW["mass"], RAW["bill $mm$"]),
         lambda: widgets.gram_explorer(RAW),
-        lambda: widgets.gram_explorer(
-            samples.dna(9)[0], lambda sigma: Gaussian(sigma).on(lambda s: kmer_counts(s, 2))
-        ),
     ],
 )
 def test_every_control_works_in_raw_units(make):
     sweep(make())
+
+
+def test_every_control_works_on_strings():
+    widget = widgets.gram_explorer(
+        samples.dna(9)[0], lambda sigma: Gaussian(sigma).on(lambda s: kmer_counts(s, 2))
+    )
+    sweep(widget, {("sigma",): 1})  # Both of the narrowest widths give the identity.
 
 
 @pytest.mark.parametrize("name", FACTORIES)
@@ -73,14 +82,14 @@ def toy(update):
 @pytest.mark.parametrize(
     ("update", "failure"),
     [
-        (lambda x: str(1 / (1 - float(x))), ZeroDivisionError),
-        (lambda x: str(np.log(x)), RuntimeWarning),
-        (lambda x: "always the same", AssertionError),
-        (lambda x: f"stuck at {min(x, 0.5)}", AssertionError),
+        (lambda x: str(1 / (1 - float(x))), "ZeroDivisionError"),
+        (lambda x: str(np.log(x)), "RuntimeWarning"),
+        (lambda x: "always the same", "repeats"),
+        (lambda x: f"stuck at {min(x, 0.5)}", "repeats"),
     ],
 )
 def test_the_sweep_itself_can_fail(update, failure):
-    with pytest.raises(failure):
+    with pytest.raises(AssertionError, match=failure):
         sweep(toy(update))
 
 

@@ -140,7 +140,7 @@ class LiveFigure(anywidget.AnyWidget):
                 part.close()
         self.layout.close()
         super().close()
-        vars(self).pop("_repr_mimebundle_", None)  # ipywidgets has put None in its place.
+        self.__dict__.pop("_repr_mimebundle_", None)  # ipywidgets has put None in its place.
 
     def _release(self) -> None:
         """Out[n] still holds this object, so let go of all that is large."""

@@ -16,7 +16,7 @@ from .dragging import Draggable
 from .recorder import record
 from .scene import Scene
 from .still import STILL_WIDTH, animated_artists, data_url, pixels
-from .style import CAPTION_HEIGHT, CAPTION_POINTS, GREY, INK, new_figure, styled
+from .style import CAPTION_HEIGHT, CAPTION_POINTS, GREY, INK, drawable, new_figure, styled
 
 STILL_NOTICE = "A still picture: run all cells for the controls."
 # In JupyterLab a request may be answered while a cell runs, and Matplotlib is not thread-safe.
@@ -93,7 +93,7 @@ class Picture:
             self._footer(values), (0.73, 0.27), (INK, GREY), strict=True
         ):
             size = 8.5 * min(1, 125 / max(len(line), 1))
-            strip.text(0.01, height, line, va="center", size=size, color=colour)
+            strip.text(0.01, height, drawable(line), va="center", size=size, color=colour)
         above, below = self.image(values, STILL_WIDTH), pixels(strip, STILL_WIDTH, [])
         still = Image.new("RGB", (STILL_WIDTH, above.height + below.height))
         still.paste(above)

@@ -7,6 +7,7 @@ from typing import Any, ParamSpec, TypeVar
 import matplotlib.style
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.font_manager import findfont, get_font
 
 # From the Okabe–Ito palette. Blue means +1 or positive, and vermilion −1 or negative.
 BLUE, VERMILION, GREEN, PURPLE, GOLD = "#0072b2", "#d55e00", "#009e73", "#aa4499", "#e69f00"
@@ -54,6 +55,12 @@ def styled(function: Callable[P, R]) -> Callable[P, R]:
             return function(*args, **kwargs)
 
     return wrapper
+
+
+def drawable(text: str) -> str:
+    """A user's text, with □ for each character that our font lacks."""
+    font = get_font(findfont(RC["font.family"]))
+    return "".join(letter if font.get_char_index(ord(letter)) else "□" for letter in text)
 
 
 def new_figure(height: float = HEIGHT_INCHES, **options: Any) -> Figure:

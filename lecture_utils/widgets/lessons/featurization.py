@@ -9,7 +9,7 @@ import numpy as np
 from ...maths.featurizers import kmer_counts
 from ...maths.validation import Array
 from ..engine.live import LiveFigure
-from ..engine.style import GREEN, VERMILION, new_figure, styled
+from ..engine.style import GREEN, VERMILION, drawable, new_figure, styled
 from ..parts.plane import short_name
 
 VOCABULARY = ["the", "a", "dog", "cat", "man", "bites", "sees", "is", "not", "good", "bad", "and"]
@@ -32,7 +32,7 @@ class _CountChart:
         """Draw the counts, name `what` was `left_out` of them, and return the caption."""
         listed = short_name(" ".join(dict.fromkeys(left_out)), 40)
         remark = f"Not counted, {what}: {listed}" if left_out else ""
-        self._remark.set(text=remark, label=remark)
+        self._remark.set(text=drawable(remark), label=remark)
         heights = counts / max(counts.max(), 4)
         places = np.repeat(range(len(counts)), 3)
         self._bars.set_data(places, np.outer(heights, [0, 1, np.nan]).ravel())
