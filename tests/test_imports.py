@@ -58,7 +58,7 @@ def test_whatever_the_source_imports_is_declared():
     declared = {
         re.match(r"[\w-]+", line)[0].lower()
         for line in metadata.requires("kernel-lab")
-        if ";" not in line
+        if ";" not in line or "teach" in line
     }
     providers = metadata.packages_distributions()
     for module in (

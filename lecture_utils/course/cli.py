@@ -13,6 +13,7 @@ from .files import SHIPPED, duplicates
 from .handouts import build_handouts
 from .homework import lay_out_course
 from .lab import open_lab
+from .marking.report import write_report
 from .pages import build_site
 from .presenting import present
 from .running import CELL_SECONDS
@@ -24,6 +25,7 @@ COMMANDS = {
     "site": "build the notebooks into a static site in DIR",
     "handouts": "print the notebooks to PDF files in DIR",
     "homework": "lay out the problem sets in DIR as an nbgrader course, never overwriting",
+    "report": "in a course folder, write a page on how the class did in a marked set",
 }
 
 
@@ -61,6 +63,7 @@ def _parser() -> argparse.ArgumentParser:
             default=default,
             help=f"default: {default}",
         )
+    command["report"].add_argument("set", metavar="SET", help="such as set1")
     command["present"].add_argument("number", metavar="NN", nargs="?", help="such as 04")
     for name in ("present", "site", "handouts"):
         command[name].add_argument(
@@ -115,6 +118,9 @@ def _run(options: argparse.Namespace) -> None:
         )
     elif options.command == "homework":
         print(lay_out_course(options.folder.expanduser()))
+    elif options.command == "report":
+        for line in write_report(Path.cwd(), Path(options.set).name):
+            print(line)
     elif options.command == "site":
         build_site(options.source, options.folder, options.timeout)
         print(f"Open {options.folder / 'index.html'}")

@@ -58,6 +58,9 @@ class Feedback:
         )
 
 
+witness: list[Feedback] | None = None  # While a test is marked, it is told each verdict.
+
+
 def check(name: str | Exercise, answer: Any) -> Feedback:
     """Judge an answer. The result's `status` is "right", "wrong" or "blank".
 
@@ -66,10 +69,25 @@ def check(name: str | Exercise, answer: Any) -> Feedback:
     >>> check("ring_threshold", ...).status
     'blank'
     """
-    exercise = name if isinstance(name, Exercise) else _shipped(name)
+    feedback = _judged(name if isinstance(name, Exercise) else _shipped(name), answer)
+    if witness is not None:
+        witness.append(feedback)
+    return feedback
+
+
+def require_answer(answer: Any) -> None:
+    """Raise an error if the answer is still blank. It says nothing of whether it is right.
+
+    >>> require_answer(3)
+    """
+    if _is_blank(answer) or _is_stub(answer):
+        raise NotRight("Not answered yet.")
+
+
+def _judged(exercise: Exercise, answer: Any) -> Feedback:
     if _is_blank(answer):
         return Feedback("blank", "Replace each ... and run this cell again.")
-    # nbgrader gives no marks to a cell that writes to stderr, as a student's debugging may.
+    # Without our configuration, nbgrader gives no marks to a cell that writes to stderr.
     with (
         warnings.catch_warnings(action="ignore"),
         np.errstate(all="ignore"),
@@ -105,6 +123,13 @@ def all_exercises() -> dict[str, Exercise]:
             )
         found |= exercises
     return found
+
+
+def _is_stub(answer: Any) -> bool:
+    """Whether it is as nbgrader hands it out: a function that only raises, or no step."""
+    if isinstance(answer, Proof):
+        return not answer._results
+    return inspect.isfunction(answer) and answer.__code__.co_names == ("NotImplementedError",)
 
 
 def _is_blank(answer: Any) -> bool:

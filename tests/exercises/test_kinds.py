@@ -114,7 +114,7 @@ def test_a_wrong_answer_gets_its_hint_and_fails_a_marked_test(exercise, answer, 
 
 def test_the_feedback_says_that_agreement_was_only_tested():
     answer = Linear().on(lambda u: [np.cos(u), np.sin(u)])
-    assert "tested on all pairs of 47 points, not proved" in check(COSINE, answer).message
+    assert "tested on all pairs of 79 points, not proved" in check(COSINE, answer).message
 
 
 def test_an_unwritten_function_is_blank_and_earns_nothing():
@@ -157,3 +157,31 @@ def test_an_example_gets_the_hint_of_the_mistake_that_fails_as_it_does():
     assert check(on_the_axis, [-1, 0]).message == "[-1, 0] will not do."
     nearly = Example(right=[1, 0], tests=tests, mistakes=[([1e-9, 0], "Go right.")])
     assert check(nearly, [-1, 0]).message == "Go right."
+
+
+def test_a_refutation_is_small_and_a_construction_is_a_formula():
+    larger = ValidOrNot(f=lambda u, v: max(u, v), points=range(1, 31))
+    assert check(larger, [1, 2]) and "6 points or fewer" in check(larger, range(1, 31)).message
+
+    smaller, Z = ValidOrNot(f=lambda u, v: min(u, v), points=range(1, 31)), np.arange(1, 31)
+    mu, Q = np.linalg.eigh(np.minimum.outer(Z, Z))
+    table, rows = Q * mu**0.5, dict(zip(Z, (Q * mu**0.5).tolist(), strict=True))
+    for phi in (
+        lambda u: table[int(u[0]) - 1],
+        lambda u: rows[u[0]],
+        lambda u: np.linalg.cholesky(np.minimum.outer(Z, Z))[int(u[0]) - 1],
+    ):
+        assert "factoring a Gram matrix" in check(smaller, Linear().on(phi)).message
+    steps = np.tril(np.ones((30, 30))) / 2**0.5
+    assert check(smaller, 2 * Linear().on(lambda u: steps[int(u[0]) - 1]))
+
+
+def test_a_failure_is_not_taken_for_a_known_mistake_that_also_fails():
+    exercise = Function(
+        right=lambda x: x,
+        cases=[{"x": np.ones(2)}],
+        mistakes=[(lambda x: x + np.ones(3), "Mind the sizes.")],
+        nudge="Look at the signs.",
+    )
+    said = check(exercise, lambda x: float("one")).message
+    assert "could not convert" in said and "sizes" not in said and "signs" not in said

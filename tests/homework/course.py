@@ -6,19 +6,23 @@ import subprocess
 import sys
 from pathlib import Path
 
-from lecture_utils.course.files import HOMEWORK, read_notebook, write_notebook
+from lecture_utils.course.files import HOMEWORK, read_notebook
 
 SETS = sorted(path.name for path in (HOMEWORK / "source").iterdir())
 
 
-def nbgrader(folder, *arguments):
-    # The kernel is started as "python", which must be this one.
+def run(folder, *arguments, **environment):
+    # Validate starts its kernel as "python", which must be this one.
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    command = [sys.executable, "-m", "nbgrader", *arguments]
-    done = subprocess.run(
-        command, cwd=folder, env=os.environ | {"PATH": path}, capture_output=True, text=True
-    )
+    environment = os.environ | {"PATH": path} | environment
+    command = [sys.executable, "-m", *arguments]
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+
+def nbgrader(folder, *arguments):
+    done = run(folder, "nbgrader", *arguments)
     assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 def notebook_of(folder):
@@ -37,21 +41,14 @@ def points(name, automatic=True):
     return {id_: m.points for id_, m in marks.items() if m.grade and m.solution != automatic}
 
 
-def submit(course, name, student, solved, edits=None):
-    """Hand in the students' version, with the model's answers if `solved`, and then some edits."""
-    path = notebook_of(course / "release" / name)
-    notebook = read_notebook(path)
-    model = cells_by_id(read_notebook(notebook_of(course / "source" / name)))
+def solved(course, name, source=None):
+    """The students' version, with the model's answers."""
+    notebook = read_notebook(notebook_of(course / "release" / name))
+    model = cells_by_id(read_notebook(notebook_of((source or course) / "source" / name)))
     for id_, cell in cells_by_id(notebook).items():
-        if solved and cell.metadata.nbgrader.solution:
+        if cell.metadata.nbgrader.solution and id_ in model:
             cell.source = model[id_].source
-    for id_, edit in (edits or {}).items():
-        cell = cells_by_id(notebook)[id_]
-        before, cell.source = cell.source, edit(cell.source)
-        assert cell.source != before, id_
-    folder = course / "submitted" / student / name
-    folder.mkdir(parents=True)
-    write_notebook(folder / path.name, notebook)
+    return notebook
 
 
 def exported_marks(course, name):

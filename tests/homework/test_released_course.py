@@ -4,8 +4,9 @@ import shutil
 
 import pytest
 
+from lecture_utils.course.files import read_notebook, write_notebook
 from lecture_utils.course.homework import lay_out_course
-from tests.homework.course import exported_marks, nbgrader
+from tests.homework.course import exported_marks, nbgrader, notebook_of, run
 from tests.released.test_promises import RELEASES
 
 COURSES = [release / "course" for release in RELEASES if (release / "course").is_dir()]
@@ -14,7 +15,24 @@ COURSES = [release / "course" for release in RELEASES if (release / "course").is
 @pytest.mark.parametrize("released", COURSES, ids=lambda path: path.parent.name)
 def test_marking_again_gives_the_released_marks(released, tmp_path):
     course = shutil.copytree(released, tmp_path / "course")
-    lay_out_course(course)
+    before = {path: path.read_bytes() for path in course.rglob("*") if path.is_file()}
+    assert "marked unchecked" in run(course, "lecture_utils", "report", "set1").stdout
+    assert "Added confined marking" in lay_out_course(course)
+    assert "Added" not in lay_out_course(course)
+    (config,) = [path for path in before if path.read_bytes() != before[path]]
+    assert config.name == "nbgrader_config.py" and config.read_bytes().startswith(before[config])
+
     nbgrader(course, "autograde", "set1", "--force")
     assert exported_marks(course, "set1") == {"mistaken": 85}  # Of which 9 were given by hand.
     assert (course / "marks.csv").read_text() == (released / "marks.csv").read_text()
+
+    blank = shutil.copytree(course / "release", course / "submitted/blank") / "set1"
+    notebook = read_notebook(path := notebook_of(blank))
+    for cell in notebook.cells:
+        cell.metadata.tags = ["skip-execution"]
+    write_notebook(path, notebook)
+    nbgrader(course, "autograde", "set1")
+    assert exported_marks(course, "set1") == {"mistaken": 85, "blank": 0}
+    assert "Success" not in nbgrader(course, "validate", str(notebook_of(course / "release/set1")))
+    assert run(course, "lecture_utils", "report", "set1").stdout == ""
+    assert "1c. Long" in (course / "report-set1.html").read_text(encoding="utf-8")

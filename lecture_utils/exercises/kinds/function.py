@@ -37,6 +37,7 @@ class Function(Compared):
     It also gets any arguments of the case that it names. `advice` adds a hint to each failure
     whose message holds its key.
     `tolerance` is the relative error to allow. `mistakes` pairs wrong functions with their hints.
+    With `keeps_arguments`, an answer that changes an array it is given is wrong.
     `lesson` is shown after a right answer, and `nudge` after a wrong one.
 
     >>> from lecture_utils import check
@@ -51,6 +52,7 @@ class Function(Compared):
     viewed: str = "the result"
     tolerance: float = 1e-6
     advice: dict[str, str] = field(default_factory=dict)
+    keeps_arguments: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -73,6 +75,8 @@ class Function(Compared):
             return None
         # A hint speaks of one way to go wrong, so the very same results count before the same view.
         known = [(self._outcomes(wrong, cases), hint) for wrong, hint in self.mistakes]
+        if all(outcome.failure for outcome in seen):  # Unlike mistakes can raise the same class.
+            known = [pair for pair in known if pair[0][0].failure == seen[0].failure]
         for part in ("result", "viewed"):
             for outcomes, hint in known:
                 if all(self._is_alike(a, b, part) for a, b in zip(seen, outcomes, strict=True)):
@@ -81,7 +85,8 @@ class Function(Compared):
         message = first.failure or self._contrast(cases[failed[0]], first, wanted[failed[0]])
         hints = [hint for key, hint in self.advice.items() if key in first.failure]
         hints += _pattern(seen, wanted) + _borrowed(answer, cases[0])
-        return " ".join([message, *hints]) if hints else self._nudged(message)
+        # A nudge speaks of a wrong result, and would mislead where there is none.
+        return " ".join([message, *hints]) if hints or first.failure else self._nudged(message)
 
     def _outcomes(self, function: Any, cases: list[Case]) -> list[Outcome]:
         if not callable(function):
@@ -91,13 +96,18 @@ class Function(Compared):
 
     def _outcome(self, function: Any, case: Case) -> Outcome:
         start = f"For {_describe(case)},"
+        arguments = copy.deepcopy(case)
         try:
-            returned = function(*copy.deepcopy(list(case.values())))
+            returned = function(*arguments.values())
         except NotImplementedError:
             raise
         except (Exception, SystemExit) as error:
             failure = f"{start} your function raised {show(error)}."
             return Outcome(failure=failure, kind=type(error).__name__)
+        for name, value in case.items() if self.keeps_arguments else []:
+            if isinstance(value, np.ndarray) and not np.array_equal(value, arguments[name]):
+                failure = f"Your function changes {name}, which is the caller's. Work on a copy."
+                return Outcome(failure=failure, kind="changes")
         if returned is None:
             return Outcome(failure="Your function returned None. Is a return missing?", kind="None")
         try:

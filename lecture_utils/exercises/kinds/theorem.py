@@ -65,13 +65,22 @@ class Theorem(Exercise):
                     "not give. If it is true, it needs a chain of steps that shows it."
                 )
         results = [result.statement for result in answer._results]
-        if any(_as_written(result) == _as_written(goal) for result in results):
+        if any(_is_goal(result, goal) for result in results):
             return None
         if not results:
             return self._nudged(f"No step is checked yet. The goal is that {goal}.")
         if {str(s) for s in _symbols(results) - _symbols([goal])} & set(map(str, _symbols([goal]))):
             return "A symbol of yours has the name of the exercise's, but another size or sign."
         return self._nudged(f"You have shown that {results[-1]}, but the goal is that {goal}.")
+
+
+def _is_goal(result: Statement, goal: Statement) -> bool:
+    """An inequality may also have been multiplied through by something positive."""
+    if result.relation == goal.relation == "≥":
+        (mine,), (wanted,) = _as_written(result)[1], _as_written(goal)[1]
+        if mine.is_commutative and wanted.is_commutative and sp.cancel(mine / wanted).is_positive:
+            return True
+    return _as_written(result) == _as_written(goal)
 
 
 def _symbols(statements: list[Statement]) -> set[Any]:

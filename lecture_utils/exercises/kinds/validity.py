@@ -1,5 +1,6 @@
 """The question "is this a valid kernel?", answered with a certificate."""
 
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -15,8 +16,9 @@ from ...maths.user_functions import place, show
 from ...maths.validation import Array, Inputs
 from ...maths.witnesses import depth
 from .base import Exercise, Unusable, read_numbers
+from .tabulated import is_tabulated
 
-LARGEST_COORDINATE, MOST_POINTS = 1e4, 200
+LARGEST_COORDINATE = 1e4
 WHAT_COUNTS = (
     "If it is valid, rebuild it by the rules, or as Linear().on(phi). "
     "If not, give a list of points whose Gram matrix is not PSD."
@@ -29,6 +31,8 @@ class ValidOrNot(Exercise):
 
     The answer is a certificate: points whose Gram matrix is not PSD, or the same kernel built
     by the rules. It speaks for itself, so the exercise holds no key.
+    A refutation may have `most_points`, or as many as the probe needs if that is more. A feature
+    map must be a formula, and not a table got by factoring a Gram matrix.
     `lesson` is shown after a right answer, and `nudge` after a wrong one.
 
     >>> from lecture_utils import Linear, check
@@ -43,6 +47,7 @@ class ValidOrNot(Exercise):
     dim: int | None = None
     domain: tuple[float, float] | None = None
     points: Any = None
+    most_points: int = 6
 
     def __post_init__(self) -> None:
         self._kernel = self.f if isinstance(self.f, Kernel) else Pairwise(self.f)
@@ -60,7 +65,7 @@ class ValidOrNot(Exercise):
 
     def evidence(self, answer: Any) -> str:
         if isinstance(answer, Kernel):
-            count = len(self._test_points()[0])
+            count = len(self._test_points(answer)[0])
             return (
                 "Your kernel is valid by the rules. That it equals the given one was tested on "
                 f"all pairs of {count} points, not proved."
@@ -98,11 +103,14 @@ class ValidOrNot(Exercise):
                 is_allowed = space.low <= point.min() and point.max() <= space.high
             if not is_allowed:
                 raise Unusable(f"{show(point)} is not among the points that this kernel is for.")
-        is_far = isinstance(space, Box) and np.abs(points).max() > LARGEST_COORDINATE
-        if is_far or len(points) > MOST_POINTS:
-            raise Unusable(
-                "So many points, or such large ones, invite rounding. Use a few small ones."
-            )
+        if isinstance(space, Box) and np.abs(points).max() > LARGEST_COORDINATE:
+            raise Unusable("Such large points invite rounding. Use small ones.")
+        if len(points) > self.most_points:
+            found = probe_kernel(self.f, self.dim, self.domain, self.points).points
+            if found is None or len(points) > len(found):
+                raise Unusable(
+                    f"A refutation should be small: give {self.most_points} points or fewer."
+                )
         return points
 
     def _fault_of_points(self, points: Inputs) -> str | None:
@@ -114,18 +122,32 @@ class ValidOrNot(Exercise):
         finding = "is PSD" if check_psd(K) else "fails by so little that it may be rounding"
         return self._nudged(f"The Gram matrix on these points {finding}, so they refute nothing.")
 
-    def _test_points(self) -> tuple[Inputs, Array]:
-        """Simple points and scattered ones, less those at which f has no value."""
+    def _test_points(self, kernel: Kernel) -> tuple[Inputs, Array]:
+        """Simple points and scattered ones, less those at which f has no value.
+
+        The answer's own values seed some of them, so it cannot be fitted to them beforehand.
+        """
         space, points = self._space, self._space.scattered()
+        points = self._search.where_defined(points)[0]
+        rng = np.random.default_rng(zlib.crc32(kernel(points).tobytes()))
         if isinstance(space, Box):
-            points = np.vstack([space.simple_points(), points])
+            shares = rng.random(points.shape)
+            between = shares * points + (1 - shares) * rng.permutation(points)
+            points = np.vstack([space.simple_points(), points, between])
+        elif len(space.items) > len(points):
+            points = space.items[rng.permutation(len(space.items))[: len(points)]]
         return self._search.where_defined(points)
 
     def _fault_of_kernel(self, kernel: Kernel) -> str | None:
         if not kernel._is_valid():
             return f"Pairwise wraps any function, valid or not, so it shows nothing. {WHAT_COUNTS}"
-        points, wanted = self._test_points()
+        if is_tabulated(kernel):
+            return (
+                "Your features come from factoring a Gram matrix, which explains nothing and "
+                "holds only on its points. Write them as formulas in the point."
+            )
         try:
+            points, wanted = self._test_points(kernel)
             built = kernel(points)
         except (ValueError, TypeError) as error:
             return f"Your kernel fails on the test points: {error}"

@@ -1,0 +1,107 @@
+"""Make a sound notebook of a hand-in's cells. Only their text and their order are the student's."""
+
+import copy
+import re
+from typing import Any
+
+from nbformat import NotebookNode, from_dict, v4
+from nbgrader.api import Notebook
+
+from .parts import failure, is_graded, is_test, marks_of
+
+MAKERS = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell, "raw": v4.new_raw_cell}
+HIDDEN = re.compile(r"^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*", re.M | re.S)
+LOST = "*This cell was missing from the hand-in. The answer may stand nearby.*"
+Cells = dict[str, NotebookNode]
+
+
+def masters_of(notebook: Notebook, order: list[str]) -> Cells:
+    """The cells that the gradebook knows, with their hidden tests and with blank answers."""
+    points = {cell.name: cell.max_score for cell in [*notebook.grade_cells, *notebook.task_cells]}
+    kinds = {"grade": notebook.grade_cells, "solution": notebook.solution_cells}
+    kinds["task"] = notebook.task_cells
+    places, masters = {name: i for i, name in enumerate(order)}, {}
+    for known in sorted(notebook.source_cells, key=lambda c: places.get(c.name, len(places))):
+        marks: dict[str, Any] = {"schema_version": 3, "grade_id": known.name}
+        marks |= {kind: any(c.name == known.name for c in kinds[kind]) for kind in kinds}
+        marks |= {"locked": known.locked, "checksum": known.checksum, "cell_type": known.cell_type}
+        marks |= {"points": points[known.name]} if known.name in points else {}
+        masters[known.name] = cell = MAKERS[known.cell_type](known.source)
+        cell.metadata = from_dict({"nbgrader": marks})
+        if is_test(cell):  # Or it would pass by never being run.
+            cell.outputs = [failure("The test was not run.")]
+    return masters
+
+
+def restored(handed_in: list[NotebookNode], masters: Cells) -> list[NotebookNode]:
+    """Each master cell once: where the student has it, or else before the next that they have."""
+    names = [_name_of(cell, masters) for cell in handed_in]
+    written = {n for n, c in zip(names, handed_in, strict=True) if n and _is_edited(c, masters[n])}
+    last = {name: i for i, name in enumerate(names)}
+    cells: list[NotebookNode] = []
+    for i, (name, theirs) in enumerate(zip(names, handed_in, strict=True)):
+        master = masters.get(name)
+        cell = MAKERS[(master or theirs).cell_type](theirs.source)
+        if cell.cell_type == "markdown" and theirs.get("attachments"):
+            cell.attachments = theirs.attachments
+        if master and marks_of(master)["solution"]:
+            if name in written and not _is_edited(theirs, master):
+                cell.source = ""  # A blank copy would undo the answer.
+            if last[name] == i:
+                cell.metadata = copy.deepcopy(master.metadata)
+            elif cell.cell_type == "markdown":
+                cell.metadata["joins"] = name
+        elif master and last[name] == i:
+            cell = copy.deepcopy(master)
+        cells.append(cell)
+    return _with_answers_joined(_with_missing(cells, masters, is_blank=not handed_in))
+
+
+def _name_of(cell: NotebookNode, masters: Cells) -> str:
+    """By its id; or by its text, since some editors drop the metadata."""
+    marks = cell.metadata.get("nbgrader")
+    if isinstance(marks, dict) and str(marks.get("grade_id")) in masters:
+        return str(marks["grade_id"])
+    alike = [name for name, master in masters.items() if not _is_edited(cell, master)]
+    return alike[0] if len(alike) == 1 else ""
+
+
+def _is_edited(cell: NotebookNode, master: NotebookNode) -> bool:
+    return cell.source.strip() != HIDDEN.sub("", master.source).strip()
+
+
+def _with_missing(cells: list[NotebookNode], masters: Cells, is_blank: bool) -> list[NotebookNode]:
+    ids, before = [marks_of(cell).get("grade_id") for cell in cells], len(cells)
+    for name, master in reversed(masters.items()):
+        if name in ids:
+            before = ids.index(name)
+            continue
+        cell = copy.deepcopy(master)
+        if marks_of(cell)["solution"] and not is_blank:
+            cell.source = LOST if cell.cell_type == "markdown" else ""
+        cells.insert(before, cell)
+        ids.insert(before, name)
+    return cells
+
+
+def _with_answers_joined(cells: list[NotebookNode]) -> list[NotebookNode]:
+    """A written answer takes in its other pieces, and any prose that was added just below it."""
+    answers = {
+        marks_of(c)["grade_id"]: c for c in cells if is_graded(c) and marks_of(c)["solution"]
+    }
+    answers = {name: cell for name, cell in answers.items() if cell.cell_type == "markdown"}
+    pieces: dict[str, list[NotebookNode]] = {name: [] for name in answers}
+    kept, current = [], None
+    for cell in cells:
+        name = cell.metadata.pop("joins", None) or marks_of(cell).get("grade_id")
+        is_prose = cell.cell_type == "markdown" and not cell.source.startswith("#")
+        current = name if name in answers else current if is_prose and not name else None
+        if current:
+            pieces[current].append(cell)
+        if not current or cell is answers[current]:
+            kept.append(cell)
+    for name, answer in answers.items():
+        attachments = {k: v for c in pieces[name] for k, v in c.get("attachments", {}).items()}
+        answer.source = "\n\n".join(dict.fromkeys(c.source for c in pieces[name] if c.source))
+        answer.update({"attachments": attachments} if attachments else {})
+    return kept
