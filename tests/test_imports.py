@@ -65,3 +65,10 @@ def test_whatever_the_source_imports_is_declared():
         {name.split(".")[0] for name in imports("")} - sys.stdlib_module_names - {"lecture_utils"}
     ):
         assert declared & {name.lower().replace("_", "-") for name in providers[module]}, module
+
+
+def test_the_core_of_the_checker_stands_alone_and_stays_small():
+    ours = {name for name in imports("proofs/core") if name.startswith("lecture_utils.")}
+    assert all(name.startswith("lecture_utils.proofs.core.") for name in ours)
+    files = (PACKAGE / "proofs/core").glob("*.py")
+    assert sum(len(path.read_bytes().splitlines()) for path in files) <= 1200

@@ -137,6 +137,8 @@ def _is_blank(answer: Any) -> bool:
         return answer._is_blank
     if isinstance(answer, np.ndarray) and answer.dtype == object:
         answer = answer.tolist()
+    if isinstance(answer, dict):
+        answer = list(answer.values())
     if isinstance(answer, list | tuple):
         return any(_is_blank(part) for part in answer)
     if not inspect.isfunction(answer):

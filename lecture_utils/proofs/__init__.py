@@ -1,19 +1,10 @@
 """Check the steps of a proof with SymPy, and show each with its evidence."""
 
-from .errors import ProofError
+from . import slips, tidying, wording  # noqa: F401  They complete the core's Term and errors.
+from .core.errors import ProofError
+from .core.terms import diag, hadamard, identity, ones, squared_norm, trace, zeros
 from .proof import Proof
-from .terms import (
-    diag,
-    fraction,
-    hadamard,
-    identity,
-    matrix,
-    scalar,
-    squared_norm,
-    trace,
-    vector,
-    zeros,
-)
+from .symbols import fraction, matrix, scalar, vector
 
 __all__ = [
     "Proof",
@@ -23,6 +14,7 @@ __all__ = [
     "hadamard",
     "identity",
     "matrix",
+    "ones",
     "scalar",
     "squared_norm",
     "trace",

@@ -1,142 +1,179 @@
-"""Multiply SymPy expressions out into words, and compare them under hypotheses."""
+"""Search for a certificate that a sum of words is 0, under equations."""
 
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import sympy as sp
-from sympy.matrices.expressions.matexpr import MatrixElement
 
-from .errors import Unsupported
-from .statements import CALCULUS, plain
-from .words import ONE, Rewriting, Words, minus, times, total
+from .core.forms import ONE, Word, Words, minus
+from .core.ledger import Judge
+from .core.statements import Statement
+from .rewriting import Rewriting
+from .scalars import Equations, Uses, Zero, put, scaled
+from .wording import plain
 
-ROUNDS = 4
+ROUNDS, MOST_NUMBERS = 4, 120
 
 
 class Algebra(Rewriting):
-    """It takes on trust that shapes conform, and that every inverse and quotient exists."""
+    """`may_use` says which hypotheses, results and inverses it may draw on."""
 
-    def __init__(self, equations: list[tuple[Any, Any]]) -> None:
-        super().__init__()
-        self.definitions: dict[Any, Any] = {}
-        self._inverses: dict[Any, Words] = {}
-        self._opaque: dict[Any, Any] = {}
-        self._rounds = 0
-        self._unread = [pair for pair in equations if not self._define(*pair)]
+    def __init__(self, judge: Judge, may_use: Callable[[Statement], bool]) -> None:
+        super().__init__(judge)
+        self._may_use, self._noticed, self._rounds = may_use, list[Word](), 0
+        self._cache: dict[Any, Any] = {}
 
-    def read_equations(self) -> None:
-        """Apart from the constructor, so that what is known not to be 0 can be noted first."""
-        for left, right in self._unread:
-            self.note_zero(minus(self.expand(left), self.expand(right)))
+    def take(self, statements: list[Statement]) -> None:
+        statements = list(filter(self._may_use, statements))
+        pairs = [s[1:][::way] for s in statements if s.relation == "=" for way in (1, -1)]
+        defined: dict[Any, Any] = {}
+        for name, value in pairs:
+            is_new = isinstance(name, sp.MatrixSymbol) and name not in defined and value.is_Matrix
+            if is_new and not _depends(value, name, defined):
+                defined[name] = value
+        for name in [*defined] * len(defined):  # A definition may rest on a later one.
+            self.outweigh(*self.judge.read(name), self.judge.read(defined[name]))
+        for fact in (fact for statement in statements for fact in self.judge.known(statement)):
+            if fact.relation != "invertible":
+                self.learn(Zero.of(fact if fact.relation == "zero" else self.judge.symmetry(fact)))
 
-    def _define(self, left: Any, right: Any) -> bool:
-        """Use an equation with a lone matrix on one side to eliminate that matrix."""
-        for name, value in [(left, right), (right, left)]:
-            is_new = isinstance(name, sp.MatrixSymbol) and name not in self.definitions
-            if is_new and value.is_Matrix and not self._depends(value, name):
-                self.definitions[name] = value
-                return True
-        return False
+    def _notice_inverses(self) -> None:
+        judge = self.judge
+        while new := [letter for letter in judge.inverses if letter not in self._noticed]:
+            self._noticed.append(letter := new[0])
+            for other in self._noticed[:-1]:
+                A, B = judge.inverses[letter], judge.inverses[other]
+                if judge.shape(A) == judge.shape(B) and (same := self._zero(minus(A, B), 0)):
+                    self.learn(Zero.of(judge.same_inverse(letter, other, same.fact)))
+            for fact in (judge.cancelling(letter, on_left) for on_left in (True, False)):
+                if self._may_use(*fact.sources):
+                    self.learn(Zero.of(fact))
+            self._rounds = 0
 
-    def _depends(self, value: Any, name: Any) -> bool:
-        inner = [self.definitions[s] for s in value.free_symbols if s in self.definitions]
-        return value.has(name) or any(self._depends(part, name) for part in inner)
-
-    def leftover(self, left: Any, right: Any) -> Words:
-        """What remains of left − right. If nothing does, they are equal."""
-        words = minus(self.expand(left), self.expand(right))
+    def leftover(self, words: Words, rounds: int = ROUNDS) -> tuple[Words, Uses]:
+        """What remains of them, and uses that make up the difference."""
+        uses: Uses = []
         while True:
-            words = self.reduce(words)
-            equations = self.equations_for(*words.values())
-            words = {word: c for word, c in words.items() if not equations.is_zero(c)}
-            if not words or self._rounds >= ROUNDS or not self.complete():
-                return words
+            words, more = self.reduce(words)
+            uses, rest = uses + more, {}
+            for word, coefficient in words.items():
+                value, more = self.settled(coefficient)
+                if (found := self.equations_for(value).certificate(value)) is None:
+                    rest[word] = value
+                uses += scaled(more + (found or []), ONE, word)
+            words = rest
+            if not words or self._rounds >= rounds or not self.complete():
+                return words, uses
             self._rounds += 1
 
-    def equal(self, left: Any, right: Any) -> bool:
-        if left.is_Matrix and right.is_Matrix and left.shape != right.shape:
-            return False
-        return left == right or not self.leftover(left, right)
+    def _zero(self, words: Words, rounds: int) -> Zero | None:
+        rest, uses = self.leftover(words, rounds)
+        return None if rest else Zero.combined(self.judge, words, uses)
 
-    def equal_once_cleared(self, left: Any, right: Any) -> bool:
-        """Whether they are equal once multiplied by an inverted matrix, as one clears fractions."""
-        if not (left.is_Matrix and right.is_Matrix):
-            return False
-        bases = [A for A in self._inverses if A.rows == left.rows]
-        return any(self.equal(sp.MatMul(A, left), sp.MatMul(A, right)) for A in bases)
+    def zero(self, words: Words) -> Zero | None:
+        self._notice_inverses()
+        return self._zero(words, ROUNDS)
 
-    def expand(self, term: Any) -> Words:
-        if not term.is_Matrix:
-            return total({(): self.scalar(term)})
-        if term in self.definitions:
-            return self.expand(self.definitions[term])
-        if isinstance(term, sp.MatrixBase):
-            return self._explicit(term)
-        if isinstance(term, sp.MatrixSymbol | sp.OneMatrix):
-            return {self.letter(term): ONE}
-        if isinstance(term, sp.Identity | sp.ZeroMatrix):
-            return {(): ONE} if isinstance(term, sp.Identity) else {}
-        if isinstance(term, sp.Transpose):
-            return {self.mirror(word): c for word, c in self.expand(term.arg).items()}
-        if isinstance(term, sp.MatPow):
-            base = self.expand(term.base) if term.exp >= 0 else self._inverse(term.base)
-            return times(*[base] * abs(int(term.exp)))
-        parts = [self.expand(part) for part in term.args]
-        if isinstance(term, sp.MatAdd | sp.MatMul):
-            return total(*parts) if isinstance(term, sp.MatAdd) else times(*parts)
-        if isinstance(term, sp.HadamardProduct) and len(parts) > 1 or _is_diag_of_column(term):
-            return self.multilinear([self.reduce(part) for part in parts], term.rows)
-        raise Unsupported(f"the checker does not understand {type(term).__name__} here")
+    def zero_once_cleared(self, words: Words) -> Zero | None:
+        """By multiplying with an inverted matrix, as one clears fractions."""
+        judge, shape = self.judge, self.judge.shape(words)
+        for letter, A in list(judge.inverses.items()) if shape else []:
+            unit = judge.cancelling(letter, on_left=True)
+            fits = (
+                shape and judge.meaning(letter, 1).rows == shape[0] and self._may_use(*unit.sources)
+            )
+            if fits and (cleared := self.zero(judge.times(A, words))):
+                uses: Uses = [(-c, (), Zero.of(unit), word) for word, c in words.items()]
+                return Zero.combined(judge, words, [(ONE, letter, cleared, ()), *uses])
+        return None
 
-    def _explicit(self, M: Any) -> Words:
-        if M.is_square and M[0, 0] * sp.eye(M.rows) == M or not any(M):
-            return self.expand(M[0, 0])
-        if not all(entry.is_real for entry in M):
-            raise Unsupported("the checker needs the entries of this matrix to be real")
-        if M.T == M:
-            self.note_zero({self.letter(sp.Transpose(M)): ONE, self.letter(M): -ONE})
-        return {self.letter(M): ONE}
+    def simplified(self, value: Any) -> Iterator[Any]:
+        """Two other spellings of a scalar in normal form."""
+        self._notice_inverses()
+        yield (rest := self.leftover({(): value})[0].get((), sp.S.Zero))
+        yield sp.expand(self.equations_for(rest).substituted(rest)[0])
 
-    def _inverse(self, A: Any) -> Words:
-        if A not in self._inverses:
-            words = self.reduce(self.expand(A))
-            twin = next((B for B in list(self._inverses) if self.equal(A, B)), None)
-            if twin is not None:
-                self._inverses[A] = self._inverses[twin]
-            elif list(words) == [()]:
-                self.note_nonzero(words[()])
-                self._inverses[A] = {(): 1 / words[()]}
-            else:
-                if len(words) == 1:
-                    self.note_nonzero(*words.values())
-                self._inverses[A] = inverse = {self.letter(sp.MatPow(A, -1)): ONE}
-                self.note_zero(minus(times(inverse, words), {(): ONE}))
-                self.note_zero(minus(times(words, inverse), {(): ONE}))
-                self._rounds = 0
-        return self._inverses[A]
+    # The symbols that stand for traces.
 
-    def scalar(self, term: Any) -> Any:
-        """The term with a symbol for each number that is made of matrices."""
-        if isinstance(term, sp.Trace):
-            return self.trace(self.reduce(self.expand(term.arg)), term.arg.rows)
-        if term.has(*CALCULUS):  # An equation must not be applied to the variable of one.
-            raise Unsupported("neither a proof nor a counterexample was found")
-        if not term.has(sp.MatrixExpr) and not term.atoms(sp.Indexed):
-            return term
-        if isinstance(term, sp.Determinant | MatrixElement | sp.Indexed):
-            return self._opaque.setdefault(term, sp.Dummy())
-        if isinstance(term, sp.Add | sp.Mul | sp.Pow | sp.Function | sp.Max | sp.Min):
-            return term.func(*(sp.expand(self.scalar(part)) for part in term.args))
-        raise Unsupported(f"the checker does not understand {type(term).__name__} of matrices")
+    def _cached(self, key: Any, make: Callable[[], Any]) -> Any:
+        if (self.edition, key) not in self._cache:
+            self._cache[self.edition, key] = make()
+        return self._cache[self.edition, key]
+
+    def _numbers(self, *values: Any) -> set[Any]:
+        return sp.Tuple(*values).free_symbols & self.judge.word_of.keys()
+
+    def _trace_of(self, zero: Zero) -> Zero:
+        return Zero({(): self.judge.trace_of(zero.words)}, lambda: self.judge.trace(zero.fact))
+
+    def _through(self, word: Word, first: Words, uses: Uses) -> Zero:
+        """`first` is 0 by these uses, and holds the word. Reduce the rest, and take the trace."""
+        rest, more = self.reduce({w: c for w, c in first.items() if w != word})
+        words = {**rest, word: first[word] + rest.get(word, 0)}
+        return self._trace_of(Zero.combined(self.judge, words, uses + scaled(more, -1)))
+
+    def _zeros_about(self, number: Any) -> Iterator[Zero]:
+        """What the rules say of a number, under any of its spellings."""
+        judge, word = self.judge, self.judge.word_of[number]
+        for spelling in dict.fromkeys([word, *judge.spellings(word)]):
+            for move in self.moves(spelling):
+                yield self._through(spelling, move.words(), move.use())
+        for i, position in enumerate(word if judge.cuts(word) else ()):
+            meaning, parts = judge.letters[position]
+            if len(parts) > 1:
+                B = judge.read(
+                    sp.HadamardProduct(*meaning.args[1:]) if parts[2:] else meaning.args[1]
+                )
+                yield Zero.of(
+                    judge.entrywise_form(judge.mirror(word[:i]), parts[0], B, word[i + 1 :])
+                )
+
+    def settled(self, value: Any) -> tuple[Any, Uses]:
+        """With each number rewritten as far as its own spelling goes. This spares most solving."""
+        uses: Uses = []
+        for number in sorted(self._numbers(value), key=self._seniority, reverse=True):
+
+            def rewritten(number: Any = number) -> Zero | None:
+                word = self.judge.word_of[number]
+                move = next((move for move in self.moves(word) if move.lead == 1), None)
+                return move and self._through(word, move.words(), move.use())
+
+            zero = self._cached(("settled", number), rewritten)
+            if zero and not sp.expand(number - zero.value).has(number):
+                value, more = put(self.judge, value, number, zero)
+                uses += more
+        return sp.expand(value) if uses else value, uses
+
+    def equations_for(self, *values: Any) -> Equations:
+        """The scalar equations that bear on these values."""
+        zeros, seen = list(self.scalar_zeros), set[Any]()
+        pending = self._numbers(*values, *(zero.value for zero in zeros))
+        while pending and len(seen) < MOST_NUMBERS:
+            seen.add(number := min(pending, key=self._seniority))
+            new = self._cached(number, lambda n=number: list(self._zeros_about(n)))  # type: ignore[misc]
+            zeros += new
+            pending = (pending | self._numbers(*(zero.value for zero in new))) - seen
+        distinct = {zero.value: zero for zero in zeros[::-1] if zero.value != 0}
+        ordered = list(distinct.values())[::-1]
+        return self._cached(
+            frozenset(distinct), lambda: Equations(self.judge, ordered, self._seniority)
+        )
+
+    def _seniority(self, symbol: Any) -> tuple[Any, ...]:
+        """Equations are solved for long words first, and last for symbols whose sign is known."""
+        return self.rank(self.judge.word_of.get(symbol, ())), not symbol.is_positive, str(symbol)
 
     def describe(self, words: Words, size: Any) -> str:
-        names = {symbol: term for term, symbol in self._opaque.items()}
-        names |= {t: sp.Trace(self.meaning(word, 1)) for t, word in self.word_of.items()}
+        judge = self.judge
+        names = {symbol: term for term, symbol in judge.opaque.items()}
+        names |= {t: sp.Trace(judge.meaning(word, 1)) for t, word in judge.word_of.items()}
         terms = [
-            c.xreplace(names) * (sp.Symbol(plain(self.meaning(word, size))) if size else 1)
+            c.xreplace(names) * (sp.Symbol(plain(judge.meaning(word, size))) if size else 1)
             for word, c in words.items()
         ]
         return plain(sp.Add(*terms))
 
 
-def _is_diag_of_column(term: Any) -> bool:
-    return isinstance(term, sp.DiagMatrix) and term.args[0].cols == 1
+def _depends(value: Any, name: Any, defined: dict[Any, Any]) -> bool:
+    inner = [defined[symbol] for symbol in value.free_symbols if symbol in defined]
+    return value.has(name) or any(_depends(part, name, defined) for part in inner)

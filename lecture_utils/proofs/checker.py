@@ -1,29 +1,39 @@
-"""Decide a statement: look for a counterexample first, and only then for a proof."""
+"""Decide a statement: look for a counterexample, and then for a proof that the core accepts."""
 
-import contextlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import sympy as sp
 
 from ..maths.refusals import bad_type
-from .errors import Contradiction, Slip, Unsupported
+from .algebra import Algebra
+from .core.errors import Slip, Unsupported
+from .core.forms import minus
+from .core.ledger import Judge, Ledger, Result
+from .core.rules import Fact
+from .core.statements import Statement, exact, require_conforming, require_understood, size_symbols
 from .evaluation import Undefined, Values, differences, evaluate, truth
-from .evident import Knowledge
-from .instances import entries_as_symbols, instances, size_symbols
-from .statements import (
-    Statement,
-    exact,
-    plain,
-    require_same_shape,
-    require_understood,
-    shape_of,
-)
+from .evident import Evident, first
+from .instances import instances
+from .scalars import Contradiction
+from .wording import plain, said
 
 # A few examples guard each proof. The rest are tried only for a step that was not proved.
 FIRST_ATTEMPTS, LATER_ATTEMPTS = range(2), range(2, 18)
+CONTRADICTORY = "the hypotheses contradict each other"
 Needs = Sequence[Statement]
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Which equations and inverses a step may draw on, and the rules that it may not."""
+
+    may_use: Callable[[Statement], bool] | None = None
+    off: frozenset[str] = frozenset()
+
+
+NO_LIMITS = Limits()
 
 
 @dataclass(frozen=True)
@@ -33,10 +43,10 @@ class Verdict:
     verdict: Literal["proved", "refuted", "undecided"]
     reason: str
     witness: dict[Any, Any] | None = None
-    _provided: tuple[Statement, ...] = ()
+    _result: Result | None = None
 
     def __bool__(self) -> bool:
-        return self.verdict == "proved"
+        return self._result is not None
 
     def __repr__(self) -> str:
         return f"{self.verdict}: {self.reason}"
@@ -58,7 +68,11 @@ def check_identity(lhs: Any, rhs: Any, given: Iterable[Any] = ()) -> Verdict:
     """
     goal = Statement("=", exact(lhs, "lhs"), exact(rhs, "rhs"))
     left_needs, right_needs = (getattr(side, "needs", ()) for side in (lhs, rhs))
-    return decide(goal, [_hypothesis(stated) for stated in given], (), left_needs, right_needs)
+    try:
+        (ledger := Ledger()).suppose(*map(_hypothesis, given))
+    except Slip as error:
+        return Verdict("refuted", str(error), {})
+    return decide(goal, ledger, left_needs, right_needs)
 
 
 def _hypothesis(stated: Any) -> Statement:
@@ -74,18 +88,18 @@ def _hypothesis(stated: Any) -> Statement:
 
 def decide(
     goal: Statement,
-    given: Sequence[Statement],
-    lemmas: Sequence[Statement] = (),
+    ledger: Ledger,
     left_needs: Needs = (),
     right_needs: Needs = (),
     explain: bool = True,
+    limits: Limits = NO_LIMITS,
 ) -> Verdict:
-    """`lemmas` follow from what is `given`. The needs are those that SymPy may have cancelled.
+    """What is proved joins the ledger's results. The needs are those that SymPy may have cancelled.
 
     Without `explain`, a statement that is not proved is not worth a long search.
     """
-    # To state that 1/a = b is to state that a is not 0.
-    given = list(dict.fromkeys(s for stated in given for s in [*stated.conditions(), stated]))
+    supposed = [*ledger.given, *(s for own in ledger.chosen.values() for s in own)]
+    given = list(dict.fromkeys(s for stated in supposed for s in [*stated.conditions(), stated]))
     sides = [Statement("finite", side) for side in goal[1:]]
     left = list(dict.fromkeys([*left_needs, *sides[0].conditions()]))
     right = list(dict.fromkeys([*right_needs, *sides[1].conditions()]))
@@ -96,90 +110,150 @@ def decide(
             require_conforming(statement)
         if (refuted := _counterexample(goal, given, whole, FIRST_ATTEMPTS)) is not None:
             return refuted
-        verdict = _proof(goal, given, list(lemmas), (left, right), whole)
+        verdict = _proof(goal, ledger, given, (left, right), whole, limits)
     except Slip as error:
         return Verdict("refuted", str(error), {})
     except Unsupported as error:
-        return Verdict("undecided", str(error))
+        verdict = Verdict("undecided", str(error))
     except Contradiction:
-        return Verdict("undecided", "the hypotheses contradict each other")
+        return Verdict("undecided", CONTRADICTORY)
     if verdict or not explain:
         return verdict
     refuted = _counterexample(goal, given, whole, LATER_ATTEMPTS)
     return verdict if refuted is None else refuted
 
 
-def require_conforming(statement: Statement) -> None:
-    relation, left, right = statement
-    shapes = shape_of(left), shape_of(right)
-    if relation == "=" and sp.S.Zero not in (left, right):
-        require_same_shape(*shapes)
-    if relation in ("psd", "invertible") and shapes[0][0] != shapes[0][1]:
-        raise Slip(f"the shapes do not conform: {plain(left)} is not square")
+def knowledge_of(ledger: Ledger, provided: Needs = (), with_results: bool = False) -> Evident:
+    """Equations that were proved earlier slow the algebra down, so they are the last resort."""
+    judge = Judge(ledger, provided)
+    known, results = Evident(judge, list(judge.truths)), set(ledger.results) - set(ledger.given)
+    equations = [s for s in judge.truths if s.relation in ("=", "psd", "definite")]
+    known.algebra.take(
+        [s for s in equations if with_results or s.relation != "=" or s not in results]
+    )
+    return known
+
+
+def is_contradictory(ledger: Ledger) -> bool:
+    try:
+        knowledge_of(ledger).require_consistent()
+    except Contradiction:
+        return True
+    except Unsupported:
+        pass
+    return False
 
 
 def _proof(
     goal: Statement,
+    ledger: Ledger,
     given: list[Statement],
-    lemmas: list[Statement],
     needs: tuple[list[Statement], list[Statement]],
     whole: Any,
+    limits: Limits,
 ) -> Verdict:
-    # Equations that were proved earlier slow the algebra down, so they are the last resort.
-    quick = given + [lemma for lemma in lemmas if lemma.relation != "="]
-    knowledge, provided = Knowledge(quick), []
-    if doubts := _doubts(knowledge, needs[0] + needs[1]):
-        if not _share_their_poles(goal, quick, needs, doubts):
-            return Verdict("undecided", _doubt(doubts[0]))
-        knowledge, provided = Knowledge(quick + doubts), doubts
+    known, everything = knowledge_of(ledger), needs[0] + needs[1]
+    known.require_consistent()
+    provided = _doubts(ledger, everything, known)
+    if provided and not _share_their_poles(goal, ledger, needs, provided):
+        return Verdict("undecided", _doubt(provided[0]))
     if not _can_hold(given, provided, whole):
         return Verdict("undecided", "no example was found in which the hypotheses hold")
+    has_more = given and any(s.relation == "=" for s in ledger.results) and not limits.may_use
+    for with_results in [False, True][: 1 + bool(has_more)]:
+        if provided or with_results:
+            known = knowledge_of(ledger, provided, with_results)
+            _doubts(ledger, everything, known)
+        known.off = limits.off
+        if limits.may_use:  # That an inverse exists has been seen to, and costs nothing.
+            known.algebra = Algebra(known.judge, limits.may_use)
+            known.algebra.take(
+                [s for s in known.judge.truths if s.relation in ("=", "psd", "definite")]
+            )
+        if facts := _facts_for(goal, known):
+            scope = "any size" if size_symbols(whole) else "this size"
+            scope = scope if whole.atoms(sp.MatrixExpr) else "all values"
+            wherever = "".join(f", wherever {said(condition)}" for condition in provided)
+            result = known.judge.conclude(goal, everything, *facts)
+            if not (whole.free_symbols or truth(goal, {}) is not False):
+                raise Contradiction
+            return Verdict("proved", f"for {scope}{wherever}", None, result)
+    return Verdict("undecided", _leftover(goal, known))
 
-    sizes = size_symbols(whole)
-    has_matrices = bool(whole.atoms(sp.MatrixExpr))
-    scope = "any size" if sizes else "this size" if has_matrices else "all values"
-    wherever = "".join(f", wherever {condition}" for condition in provided)
-    proved = Verdict("proved", f"for {scope}{wherever}", None, tuple(provided))
-    try:
-        if knowledge.shows(goal):
-            return proved
-        has_more = given and len(quick) < len(given + lemmas)
-        if has_more and Knowledge(given + lemmas + provided).shows(goal):
-            return proved
-        failure = _leftover(goal, knowledge)
-    except Unsupported as error:
-        failure = str(error)
-    with contextlib.suppress(Unsupported, Undefined):
-        if goal.relation == "=" and truth(goal, entries_as_symbols(whole)):
-            return proved
-    return Verdict("undecided", failure)
+
+def _facts_for(goal: Statement, known: Evident) -> list[Fact] | None:
+    """One for each part of the claim: a strict inequality is at least 0, and not 0."""
+    relation, left, right = goal
+    if relation == "=":
+        found = [_equation(goal, known)]
+    elif relation in "≥>":
+        gap = sp.Add(
+            *(s * (sp.Trace(t) if t.is_Matrix else t) for s, t in [(1, left), (-1, right)])
+        )
+        words = minus(known.judge.read(left), known.judge.read(right))
+        found = [known.as_(words, known.gap(gap))]
+        if found[0] and relation == ">":
+            found.append(known.as_(words, known.positive(gap)))
+    else:
+        found = [known.as_(left, known.psd(left)) or _by_definition(left, known)] * (
+            relation != "invertible"
+        )
+        if all(found) and relation != "psd":
+            found.append(known.invertible(left))
+    return found if all(found) else None  # type: ignore[return-value]
 
 
-def _doubts(knowledge: Knowledge, needs: list[Statement]) -> list[Statement]:
-    """The needs that are not evident. Any doubt spoils the knowledge for further use."""
-    doubts = []
-    for need in needs:
-        try:
-            if not knowledge.shows(need):
-                doubts.append(need)
+def _equation(goal: Statement, known: Evident) -> Fact | None:
+    words = minus(known.judge.read(goal.left), known.judge.read(goal.right))
+    whole = sp.Tuple(*goal[1:])
+    if not (zero := known.algebra.zero(words) or known.algebra.zero_once_cleared(words)):
+        known.learn_from_signs(words, whole)
+        zero = known.algebra.zero(words)
+    if zero or size_symbols(whole):
+        return zero and zero.fact
+    is_small = all(M.rows * M.cols <= 16 for M in whole.atoms(sp.MatrixSymbol))
+    is_small &= all(power.base.rows <= 3 for power in whole.atoms(sp.MatPow))
+    return known.attempt(known.judge.written_out, goal) if is_small else None
+
+
+def _by_definition(M: Any, known: Evident) -> Fact | None:
+    def at(x: Any) -> Fact | None:
+        form = known.gap(sp.Trace(sp.MatMul(sp.Transpose(x), M, x)))
+        symmetry = form and known.equal(sp.Transpose(M), M)
+        return known.attempt(known.judge.arbitrary, M, x, form, symmetry and symmetry.fact)
+
+    vectors = sp.Tuple(*(term for term, _ in known.bounds)).atoms(sp.MatrixSymbol) - M.free_symbols
+    return first(at(x) for x in sorted(vectors, key=str) if x.shape == (M.rows, 1))
+
+
+def _doubts(ledger: Ledger, needs: list[Statement], known: Evident) -> list[Statement]:
+    """The needs that are not evident. Each is taken for granted in judging those after it."""
+    for i, need in enumerate(needs):
+        if known.judge.meets(need):
+            continue
+        if need.relation != "finite" and (facts := _facts_for(need, known)):
             if need.relation == "invertible":
-                knowledge.note_invertible(need.left)
-        except Contradiction:
-            if not doubts:
-                raise
-            return doubts + [need]
-    return doubts
+                known.note_invertible(need.left, *facts)
+            continue
+        try:
+            provided = [*known.judge.provided, need]
+            (known := knowledge_of(ledger, provided)).require_consistent()
+            return [need, *_doubts(ledger, needs[:i] + needs[i + 1 :], known)]
+        except (Contradiction, Unsupported):
+            return [need]
+    return []
 
 
 def _share_their_poles(
-    goal: Statement, known: list[Statement], needs: tuple[Any, Any], doubts: list[Statement]
+    goal: Statement, ledger: Ledger, needs: tuple[Any, Any], doubts: list[Statement]
 ) -> bool:
     """Whether two scalars are undefined at just the same places, as a/b and a · (1/b) are."""
     if goal.relation != "=" or any(d.left.is_Matrix or d.relation == "≥" for d in doubts):
         return False
     try:
-        return not any(_doubts(Knowledge(known + a), b) for a, b in (needs, needs[::-1]))
-    except Contradiction:
+        knowledge_of(ledger, doubts).require_consistent()
+        return not any(_doubts(ledger, b, knowledge_of(ledger, a)) for a, b in (needs, needs[::-1]))
+    except (Contradiction, Unsupported):
         return False
 
 
@@ -204,16 +278,18 @@ def _can_hold(given: list[Statement], provided: list[Statement], whole: Any) -> 
     return not provided and next(instances(everything, [], attempts), None) is None
 
 
-def _leftover(goal: Statement, knowledge: Knowledge) -> str:
+def _leftover(goal: Statement, known: Evident) -> str:
     relation, left, right = goal
-    if relation not in "=≥":
-        return f"it is not evident that {goal}"
+    if relation not in "=≥>":
+        return f"it is not evident that {said(goal)}"
     size = next((side.rows for side in (left, right) if side.is_Matrix), None)
-    rest = knowledge.algebra.describe(knowledge.algebra.leftover(left, right), size)
+    words = minus(known.judge.read(left), known.judge.read(right))
+    rest = known.algebra.describe(known.algebra.leftover(words)[0], size)
     if relation == "=":
         return f"the two sides differ by {rest}, which the checker cannot show to be 0"
     return (
-        f"the larger side exceeds the smaller by {rest}, which is not evidently at least 0. "
+        f"the larger side exceeds the smaller by {rest}, which is not evidently "
+        f"{'positive' if relation == '>' else 'at least 0'}. "
         "First use equals to write it with squares, squared norms or forms of a PSD matrix"
     )
 
@@ -233,19 +309,19 @@ def _counterexample(
 
 
 def _failure(goal: Statement, values: Values, whole: Any) -> str:
-    if goal.relation not in "=≥":
-        return f"it is false that {goal}"
+    if goal.relation not in "=≥>":
+        return f"it is false that {said(goal)}"
     left, right = evaluate(goal.left, values), evaluate(goal.right, values)
     size = max(abs(entry) for entry in differences(left, sp.S.Zero)) or 1
     gap = max(abs(entry) for entry in differences(left, right))
     has_long_decimal = any(number.q > 10**6 for number in whole.atoms(sp.Rational))
-    if has_long_decimal and (gap / size).is_comparable and gap / size < 1e-12:
+    if has_long_decimal and gap and (gap / size).is_comparable and gap / size < 1e-12:
         return (
             "the sides differ only past the twelfth digit, as rounding alone would make them. "
             "Write a number exactly, as in sympy.sqrt(2) or fraction(3, 10)"
         )
-    if goal.relation == "≥":
-        return f"it would need {_show(left)} ≥ {_show(right)}"
+    if goal.relation != "=":
+        return f"it would need {_show(left)} {goal.relation} {_show(right)}"
     return f"the left side is {_show(left)} and the right side is {_show(right)}"
 
 

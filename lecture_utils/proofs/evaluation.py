@@ -7,8 +7,9 @@ from typing import Any
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from .errors import Unsupported
-from .statements import CALCULUS, Statement, plain
+from .core.errors import Unsupported
+from .core.statements import CALCULUS, Statement
+from .wording import plain
 
 Values = dict[Any, Any]
 LARGEST_ARGUMENT = 10**4  # Of a power or a function: 7 ** 7 ** 7 would never finish.
@@ -79,9 +80,13 @@ def truth(statement: Statement, values: Values) -> bool | None:
     if relation == "invertible":
         is_singular = _is_zero(left.det() if left.is_Matrix else left)
         return None if is_singular is None else not is_singular
-    if relation == "psd":
-        is_symmetric = truth(Statement("=", left, left.T), {})
-        return is_symmetric and sp.Matrix(left).is_positive_semidefinite
+    if relation in ("psd", "definite"):
+        is_symmetric, M = truth(Statement("=", left, left.T), {}), sp.Matrix(left)
+        return is_symmetric and (
+            M.is_positive_semidefinite if relation == "psd" else M.is_positive_definite
+        )
+    if relation == ">":
+        return (left - right).is_positive
     return (left - right).is_nonnegative if relation == "≥" else left.is_finite
 
 

@@ -11,9 +11,9 @@ from typing import Any
 import sympy as sp
 from sympy.solvers.solveset import NonlinearError
 
-from .errors import Unsupported
+from .core.errors import Unsupported
+from .core.statements import Statement, size_symbols
 from .evaluation import Undefined, Values, differences, evaluate, truth
-from .statements import Statement
 
 NUMBERS = sp.sympify("[-2, 3, 2, 5, -1, 1, 4, -3, 7, 1/2, -3/2, 5/3, -2/7, 1/10, I]")
 RARE_NUMBERS = [sp.S.Zero, sp.sqrt(2)]
@@ -22,17 +22,14 @@ SIZES = [(2, 3, 4, 5), (3, 2, 5, 4), (2, 2, 2, 2), (3, 3, 3, 3), (1, 2, 3, 4), (
 MOST_ENTRIES, MOST_UNKNOWNS = 200, 25
 
 
-def size_symbols(expression: Any) -> list[Any]:
-    shapes = sp.Tuple(*(sp.Tuple(*M.shape) for M in expression.atoms(sp.MatrixExpr)))
-    return sorted(shapes.free_symbols, key=str)
-
-
 def instances(expression: Any, given: list[Statement], attempts: range) -> Iterator[Values]:
     """Values for every size, scalar and matrix, each within what was declared of it."""
     everything = sp.Tuple(expression, *(side for statement in given for side in statement[1:]))
     sizes = size_symbols(everything)
     symbols = sorted(everything.free_symbols - set(sizes), key=str)
-    given = given + [Statement("=", sp.Transpose(M), M) for kind, M, _ in given if kind == "psd"]
+    given = given + [
+        Statement("=", sp.Transpose(M), M) for kind, M, _ in given if kind in ("psd", "definite")
+    ]
     for attempt in attempts:
         rng, choice = random.Random(attempt), SIZES[attempt % len(SIZES)]
         values = {size: sp.Integer(choice[i % 4] + i // 4) for i, size in enumerate(sizes)}
@@ -141,13 +138,3 @@ def _symbols(statement: Statement) -> set[Any]:
 def _allowed(symbol: Any, number: Any) -> bool:
     facts = symbol.assumptions0.items()
     return all(getattr(number, f"is_{fact}") == holds for fact, holds in facts)
-
-
-def entries_as_symbols(expression: Any) -> Values:
-    """For each matrix of fixed size, the same matrix with a real symbol in every place."""
-    matrices = expression.atoms(sp.MatrixSymbol)
-    if size_symbols(expression) or any(M.rows * M.cols > 16 for M in matrices):
-        raise Unsupported
-    if any(power.base.rows > 3 for power in expression.atoms(sp.MatPow)):
-        raise Unsupported
-    return {M: sp.ImmutableMatrix(*M.shape, lambda i, j: sp.Dummy(real=True)) for M in matrices}

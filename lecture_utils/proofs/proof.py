@@ -1,5 +1,6 @@
 """A proof as chains of steps, each shown with its reason and its evidence."""
 
+import copy
 import functools
 import numbers
 from collections.abc import Callable
@@ -8,14 +9,15 @@ from typing import Any, NamedTuple, Self, TypeVar, cast
 import numpy as np
 import sympy as sp
 
-from .checker import Verdict, decide, require_conforming
-from .display import Step, as_markdown
-from .errors import ProofError, Slip
-from .instances import size_symbols
-from .statements import Statement, plain, shape_of
-from .terms import Name, Term, as_term
+from .checker import CONTRADICTORY, Limits, Verdict, decide, is_contradictory
+from .core.errors import ProofError, Slip, Unsupported
+from .core.ledger import Ledger, Result, symbols_in
+from .core.statements import Statement, require_conforming, size_symbols
+from .core.terms import Name, Term, as_term, diag, named_symbol
+from .display import Step, as_latex, as_markdown, numbered, with_terms, written
+from .wording import plain, said
 
-SIGNS = {"=": "=", "≥": r"\ge", "≤": r"\le"}
+SIGNS = {"=": "=", "≥": r"\ge", "≤": r"\le", ">": ">", "<": "<"}
 DECLARED = {
     "positive": "> 0",
     "negative": "< 0",
@@ -26,11 +28,18 @@ DECLARED = {
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 
-class Result(NamedTuple):
-    """Something that was proved, as the checker reads it and as it is shown."""
+class Checked(NamedTuple):
+    """A step that the core accepted, with all that it takes to decide it again under limits."""
 
-    statement: Statement
-    tex: str
+    result: Result
+    number: int
+    before: Ledger
+    sides: tuple[Term, ...]
+
+    def again(self, limits: Limits) -> Verdict:
+        needs = (side.needs for side in self.sides)
+        ledger = copy.copy(self.before)
+        return decide(self.result.statement, ledger, *needs, explain=False, limits=limits)  # type: ignore[misc]
 
 
 class Chain(NamedTuple):
@@ -38,7 +47,7 @@ class Chain(NamedTuple):
     last: Term
     relation: str = "="
     is_new: bool = True
-    is_conditional: bool = False  # Some step holds only where a denominator is not 0.
+    whole: Statement | None = None  # From first to last, unless a step holds only on a condition.
 
 
 def _unless_blank(method: Method) -> Method:
@@ -68,83 +77,100 @@ class Proof:
     def __init__(self, title: str) -> None:
         self._title = title
         self._steps: list[Step] = []
-        self._given: list[Statement] = []
-        self._results: list[Result] = []
+        self._ledger = Ledger()
+        self._results: dict[Statement, str] = {}  # What a reader would say is shown, with its TeX.
+        self._checked: list[Checked] = []
         self._chain: Chain | None = None
         self._stated_names: list[Name] = []
         self._shown_names: dict[str, Name] = {}
         self._unchecked: list[str] = []
         self._is_blank = False
 
-    # Hypotheses.
+    # Hypotheses. Each `reason` is shown beside its step, and is not checked.
 
     @_unless_blank
     def assume(self, left: Any, right: Any, reason: str = "") -> Self:
-        """Take left = right as given. `reason` is shown beside it."""
+        """Suppose that left = right. `reason` is shown beside it."""
         left, right = as_term(left), as_term(right)
         statement = Statement("=", left.expression, right.expression)
         return self._suppose(statement, f"{left.tex} = {right.tex}", reason, left, right)
 
     @_unless_blank
-    def invertible(self, A: Term, reason: str = "") -> Self:
-        """A has an inverse `A**-1`, or a scalar is not 0: checked if evident, else a hypothesis.
+    def psd(self, M: Term, reason: str = "") -> Self:
+        """Suppose that M is PSD, or that a scalar is at least 0. `reason` is shown beside it.
 
-        `reason` is shown beside the step, and is not checked.
+        Nothing is supposed that already follows. To conclude it, use `hence_psd`.
         """
-        A = as_term(A)
-        tex = rf"{A.tex} \text{{ is invertible}}" if A.expression.is_Matrix else rf"{A.tex} \ne 0"
-        return self._state(Statement("invertible", A.expression), tex, reason, A)
+        return self._state("psd", M, reason, may_suppose=True)
 
     @_unless_blank
-    def psd(self, M: Term, reason: str = "") -> Self:
-        """M is PSD, or a scalar is at least 0: checked if evident, and otherwise a hypothesis.
+    def definite(self, M: Term, reason: str = "") -> Self:
+        """Suppose that M is definite, or a scalar positive. `reason` is shown beside it."""
+        return self._state("definite", M, reason, may_suppose=True)
 
-        It is also checked once a chain has rewritten M as evidently PSD; or has shown xᵀMx ≥ 0,
-        if M is symmetric and no hypothesis mentions x.
-        `reason` is shown beside the step, and is not checked.
+    @_unless_blank
+    def invertible(self, A: Term, reason: str = "") -> Self:
+        """Suppose that A has an inverse, or that a scalar is not 0. `reason` is shown beside it."""
+        return self._state("invertible", A, reason, may_suppose=True)
+
+    # Conclusions.
+
+    @_unless_blank
+    def hence_psd(self, M: Term, reason: str = "") -> Self:
+        """Conclude that M is PSD, or a scalar at least 0. `reason` is shown beside the step.
+
+        It must be evident; or a chain must have rewritten M in an evident form; or have shown
+        xᵀMx ≥ 0, where M is symmetric and no hypothesis mentions x.
         """
-        M = as_term(M)
-        if not M.expression.is_Matrix:
-            return self._state(Statement("≥", M.expression), rf"{M.tex} \ge 0", reason, M)
-        return self._state(Statement("psd", M.expression), rf"{M.tex} \text{{ is PSD}}", reason, M)
+        return self._state("psd", M, reason)
 
-    def _state(self, statement: Statement, tex: str, reason: str, term: Term) -> Self:
+    @_unless_blank
+    def hence_definite(self, M: Term, reason: str = "") -> Self:
+        """Conclude that M is PSD and invertible. `reason` is shown beside the step."""
+        return self._state("definite", M, reason)
+
+    @_unless_blank
+    def hence_invertible(self, A: Term, reason: str = "") -> Self:
+        """Conclude that A is invertible, or a scalar not 0. `reason` is shown beside the step."""
+        return self._state("invertible", A, reason)
+
+    def _state(self, relation: str, value: Any, reason: str, may_suppose: bool = False) -> Self:
+        term = as_term(value)
+        if not term.expression.is_Matrix:
+            relation = {"psd": "≥", "definite": ">"}.get(relation, relation)
+        statement = Statement(relation, term.expression)
+        tex = written(statement, term.tex)
         self._require_conforming(statement, reason)
-        verdict = self._decide(statement, term, explain=False)
-        for relation, *sides in (result.statement for result in self._results):
-            if not verdict and relation == "=" and statement.left in sides:
-                rewritten = statement._replace(left=sides[sides[0] == statement.left])
-                if rewritten.left.is_Matrix == statement.left.is_Matrix:
-                    verdict = self._decide(rewritten, term, explain=False) or verdict
-        if verdict.verdict == "undecided" and statement.relation == "psd":
-            verdict = self._psd_by_definition(term)
-        if verdict.verdict == "refuted" and not sp.Tuple(*statement[1:]).free_symbols:
+        self._require_one_meaning(term)
+        verdict = self._decide(statement, term, explain=not may_suppose)
+        if verdict:
+            self._introduce(term)
+            self._results[statement] = tex
+            return self._add_checked(tex, reason, verdict)
+        if not may_suppose or (verdict.verdict == "refuted" and not symbols_in(statement)):
             raise self._refusal(reason, repr(verdict))
-        if not verdict:
-            return self._suppose(statement, tex, reason, term)
-        self._introduce(term)
-        self._results.append(Result(statement, tex))
-        return self._add(Step(tex, reason, _scope(statement, verdict), True))
-
-    def _psd_by_definition(self, term: Term) -> Verdict:
-        M = term.expression
-        tied = sp.Tuple(M, *(side for stated in self._given for side in stated[1:])).free_symbols
-        bounded = sp.Tuple(
-            *(r.statement.left for r in self._results if r.statement.relation == "≥")
+        opposite = Statement(
+            relation.replace(">", "≥").replace("definite", "psd"), (-term).expression
         )
-        for x in sorted(bounded.atoms(sp.MatrixSymbol) - tied, key=str):
-            form = (
-                Statement("≥", sp.Trace(sp.MatMul(x.T, M, x))) if x.shape == (M.rows, 1) else None
-            )
-            if form and self._decide(form, term, explain=False):
-                return self._decide(Statement("=", sp.Transpose(M), M), term, term, explain=False)
-        return Verdict("undecided", "")
+        if relation != "invertible" and decide(opposite, Ledger(), term.needs, explain=False):
+            why = f"{plain(term.tex)} is the negative of something that is evidently not negative"
+            raise self._refusal(reason, f"refused: {why}")
+        return self._suppose(statement, tex, reason, term)
 
     def _suppose(self, statement: Statement, tex: str, reason: str, *terms: Term) -> Self:
         self._require_conforming(statement, reason)
+        self._require_one_meaning(*terms)
+        if symbols_in(statement) & set(self._ledger.chosen):
+            raise self._refusal(
+                reason, "refused: nothing may be supposed of what factor or eigen made"
+            )
+        ledger = copy.copy(self._ledger)
+        ledger.suppose(*(need for term in terms for need in term.needs), statement)
+        if is_contradictory(ledger):
+            raise self._refusal(reason, f"refused: {CONTRADICTORY}")
+        self._ledger = ledger
         self._introduce(*terms)
         self._stated_names += [name for term in terms for name in term.names]
-        self._given += [*(need for term in terms for need in term.needs), statement]
         return self._add(Step(tex, reason, "hypothesis"))
 
     def _require_conforming(self, statement: Statement, reason: str) -> None:
@@ -152,6 +178,49 @@ class Proof:
             require_conforming(statement)
         except Slip as error:
             raise self._refusal(reason, f"refused: {error}") from None
+
+    # New symbols and names.
+
+    def factor(self, M: Term, name: str = "R", reason: str = "") -> Term:
+        """Return a new square R, shown as `name`, with RᵀR = M. M must be known to be PSD.
+
+        `reason` is shown beside the step.
+        """
+        M = self._matrix(M, "factor", [name])
+        verdict = self._require(Statement("psd", M.expression), M, reason)
+        R = named_symbol(self._ledger.factor(M.expression, name))
+        self._introduce(M, R)
+        self._add_checked(rf"{M.tex} = {(R.T @ R).tex} \text{{ for some }} {name}", reason, verdict)
+        return R
+
+    def eigen(
+        self, M: Term, names: tuple[str, str] = ("Q", r"\mu"), reason: str = ""
+    ) -> tuple[Term, Term]:
+        """Return a new orthogonal Q and vector mu, shown as `names`, with M = Q diag(mu) Qᵀ.
+
+        M must be known to be symmetric. `reason` is shown beside the step.
+        """
+        M = self._matrix(M, "eigen", names)
+        verdict = self._require(Statement("=", M.T.expression, M.expression), M, reason)
+        Q, mu = map(named_symbol, self._ledger.eigen(M.expression, names))
+        self._introduce(M, Q, mu)
+        tex = rf"{M.tex} = {(Q @ diag(mu) @ Q.T).tex},\; {(Q.T @ Q).tex} = I"
+        self._add_checked(rf"{tex} \text{{ for some }} {Q.tex}, {mu.tex}", reason, verdict)
+        return Q, mu
+
+    def _matrix(self, M: Term, method: str, names: Any) -> Term:
+        if not (M := as_term(M)).expression.is_Matrix or not M.expression.is_square:
+            raise Slip(f"{method} takes a square matrix, and ${M.tex}$ is none.")
+        taken = [*self._shown_names, *(name.tex for name in M.names), *names]
+        if twice := [name for name in names if taken.count(name) > 1]:
+            raise Slip(f"Something is already called ${twice[0]}$; give {method} another name.")
+        return M
+
+    def _require(self, statement: Statement, term: Term, reason: str) -> Verdict:
+        verdict = self._decide(statement, term, explain=False)
+        if statement not in self._ledger.truths():
+            raise self._refusal(reason, f"refused: first show or suppose that {said(statement)}")
+        return verdict
 
     def define(self, name: str, term: Term, reason: str = "") -> Term:
         """Return the term under a short name in TeX. Checks still see all of it.
@@ -200,15 +269,25 @@ class Proof:
         """
         return self._link("≤", as_term(term), reason)
 
+    @_unless_blank
+    def more_than(self, term: Any, reason: str = "") -> Self:
+        """Continue the chain with > term. `reason` is shown beside the step."""
+        return self._link(">", as_term(term), reason)
+
+    @_unless_blank
+    def less_than(self, term: Any, reason: str = "") -> Self:
+        """Continue the chain with < term. `reason` is shown beside the step."""
+        return self._link("<", as_term(term), reason)
+
     def _link(self, relation: str, term: Term, reason: str) -> Self:
         if self._chain is None:
             raise ProofError("There is no chain to continue; call start first.")
-        first, last, so_far, is_new, is_conditional = self._chain
-        if {relation, so_far} == {"≥", "≤"}:
+        first, last, so_far, is_new, whole = self._chain
+        if {relation, so_far} & set("≥>") and {relation, so_far} & set("≤<"):
             raise self._refusal(reason, "refused: a chain cannot go both up and down; start anew")
         if relation != "=" and (last.expression.is_Matrix or term.expression.is_Matrix):
             raise self._refusal(
-                reason, "refused: only scalars compare; for matrices use psd(A - B)"
+                reason, "refused: only scalars compare; for matrices use hence_psd(A - B)"
             )
         self._require_one_meaning(term)
         step = _statement(relation, last, term)
@@ -221,23 +300,44 @@ class Proof:
         if is_new and len(lead) + len(term.tex) > 190:
             self._add(Step(lead, "", ""))
             lead = r"\quad"
-        so_far = so_far if relation == "=" else relation
-        self._chain = Chain(first, term, so_far, False, is_conditional or bool(verdict._provided))
-        if not self._chain.is_conditional:
-            tex = f"{first.tex} {SIGNS[so_far]} {term.tex}"
-            self._results.append(Result(_statement(so_far, first, term), tex))
-        return self._add(
-            Step(f"{lead} {SIGNS[relation]} {term.tex}", reason, _scope(step, verdict), True)
-        )
+        so_far = max(relation, so_far, key="=≥≤><".index)
+        if self._checked[-1].result.provided or not (is_new or whole):
+            whole = None
+        else:
+            whole = self._joined(whole, step, so_far in "≤<") if whole else step
+            self._results[whole] = f"{first.tex} {SIGNS[so_far]} {term.tex}"
+        self._chain = Chain(first, term, so_far, False, whole)
+        return self._add_checked(f"{lead} {SIGNS[relation]} {term.tex}", reason, verdict)
+
+    def _joined(self, whole: Statement, step: Statement, is_rising: bool) -> Statement:
+        if not is_rising:
+            return self._ledger.link(whole, step)
+        # A statement has its larger side first, so a rising chain is read from its end.
+        step, whole = (self._ledger.turned(s) if s.relation == "=" else s for s in (step, whole))
+        return self._ledger.link(step, whole)
 
     def _decide(self, goal: Statement, *sides: Term, explain: bool = True) -> Verdict:
-        left, right, *_ = [side.needs for side in sides] + [(), ()]
-        lemmas = [result.statement for result in self._results]
-        return decide(goal, self._given, lemmas, left, right, explain)
+        before, (left, right, *_) = (
+            copy.copy(self._ledger),
+            [side.needs for side in sides] + [(), ()],
+        )
+        verdict = decide(goal, self._ledger, left, right, explain)
+        if verdict._result:
+            self._checked.append(Checked(verdict._result, self._number(), before, sides))
+        return verdict
+
+    def _add_checked(self, tex: str, reason: str, verdict: Verdict) -> Self:
+        result = verdict._result
+        assert result is not None
+        return self._add(Step(tex, reason, _scope(result), True, ", ".join(sorted(result.rules))))
+
+    def _number(self) -> int:
+        return 1 + sum(map(numbered, self._steps))
 
     def _refusal(self, reason: str, why: str) -> ProofError:
-        number = 1 + sum(step.evidence not in ("", "definition") for step in self._steps)
-        return ProofError(f"Step {number}{f' “{plain(reason)}”' if reason else ''} is {why}.")
+        return ProofError(
+            f"Step {self._number()}{f' “{plain(reason)}”' if reason else ''} is {why}."
+        )
 
     # Lemmas.
 
@@ -247,29 +347,35 @@ class Proof:
 
         `where` puts terms in place of its symbols, as in `use(lemma, {x: u - v})`.
         """
-        if not isinstance(other, Proof) or not other._results or other._is_blank:
+        lemma = other._ledger if isinstance(other, Proof) and not other._is_blank else Ledger()
+        shown = [
+            s for s in lemma.results and other._results if not symbols_in(s) & set(lemma.chosen)
+        ]
+        if not shown:
             raise Slip(f"use takes a finished Proof with a checked step, not {other!r:.60}.")
         terms = {as_term(old): as_term(new) for old, new in (where or {}).items()}
         swaps = {old.expression: new.expression for old, new in terms.items()}
-
-        def swapped(statement: Statement) -> Statement:
-            return Statement(statement.relation, *(side.xreplace(swaps) for side in statement[1:]))
-
-        statements = other._given + [result.statement for result in other._results]
-        sizes = size_symbols(
-            sp.Tuple(*(side for statement in statements for side in statement[1:]))
-        )
-        required = [need for old, new in terms.items() for need in _to_stand_for(old, new, sizes)]
-        for hypothesis in required + [swapped(stated) for stated in other._given]:
-            if not self._decide(hypothesis, explain=False):
-                why = f"refused: the lemma needs that {hypothesis}. State or prove that first"
-                raise self._refusal(other._title, why)
-        self._introduce(*terms.values())
-        shown = other._results[-1].tex
-        shown += "".join(rf",\; {old.tex} \to {new.tex}" for old, new in terms.items())
-        self._results += [Result(swapped(result.statement), shown) for result in other._results]
+        # The symbols that stay bring their signs with them.
+        staying = symbols_in(*lemma.given, *lemma.results) - set(swaps) - set(lemma.chosen)
+        names = [name for name in other._shown_names.values() if name.expression in staying]
+        brought = [Term(sp.S.Zero, "", names=tuple(names)), *terms.values()]
+        self._require_one_meaning(*brought)
+        try:
+            for owed in [n for new in terms.values() for n in new.needs] + self._ledger.owed(
+                lemma, swaps
+            ):
+                if owed not in self._ledger.truths() and not self._decide(owed, explain=False):
+                    why = f"refused: the lemma needs that {said(owed)}. State or prove that first"
+                    raise self._refusal(other._title, why)
+            self._ledger.use(lemma, swaps)
+        except Unsupported as error:
+            pairs = ", ".join(f"${new.tex}$ for ${old.tex}$" for old, new in terms.items())
+            raise Slip(f"where cannot put {pairs}: {error}.") from None
+        self._introduce(*brought)
+        self._results |= {s.swapped(swaps): with_terms(other._results[s], s, terms) for s in shown}
+        self._checked += [step._replace(number=self._number()) for step in other._checked]
         self._unchecked += other._unchecked
-        return self._add(Step(shown, other._title, "lemma", True))
+        return self._add(Step(self._results[shown[-1].swapped(swaps)], other._title, "lemma", True))
 
     # Words.
 
@@ -299,8 +405,9 @@ class Proof:
     def _require_one_meaning(self, *terms: Term) -> None:
         """Two things under one name would make a true step read as a false one."""
         chain = [self._chain.first, self._chain.last] if self._chain else []
+        symbols = [name for name in self._shown_names.values() if not name.stands_for]
         meanings: dict[str, Any] = {}
-        for name in self._stated_names + [n for term in [*chain, *terms] for n in term.names]:
+        for name in symbols + self._stated_names + [n for t in [*chain, *terms] for n in t.names]:
             if meanings.setdefault(name.tex, name.expression) != name.expression:
                 raise Slip(f"Two different things are both called {plain(name.tex)}; rename one.")
 
@@ -316,14 +423,23 @@ class Proof:
         self._steps.append(step)
         return self
 
-    def _repr_markdown_(self) -> str:
-        declarations = []
+    def _declarations(self) -> list[str]:
+        declarations, truths = [], self._ledger.truths()
+        sizes = size_symbols(sp.Tuple(*(side for statement in truths for side in statement[1:])))
         for tex, symbol, stands_for in self._shown_names.values():
             if symbol.is_Symbol and not stands_for:
                 facts = [sign for fact, sign in DECLARED.items() if getattr(symbol, f"is_{fact}")]
                 facts = facts[:1] + [r"\in \mathbb{Z}"] * bool(symbol.is_integer)
+                facts = [r"\in \{1, 2, \dots\}"] if symbol in sizes else facts
                 declarations += [f"{tex} {fact}" for fact in facts]
-        return as_markdown(self._title, declarations, self._steps)
+        return declarations
+
+    def _repr_markdown_(self) -> str:
+        return as_markdown(self._title, self._declarations(), self._steps)
+
+    def latex(self) -> str:
+        """The proof as LaTeX for a write-up. It needs the packages amsmath and amssymb."""
+        return as_latex(self._title, self._declarations(), self._steps)
 
     def __repr__(self) -> str:
         kinds = [step.evidence for step in self._steps if step.evidence]
@@ -332,35 +448,21 @@ class Proof:
 
 
 def _statement(relation: str, left: Term, right: Term) -> Statement:
-    if relation == "≤":
-        return Statement("≥", right.expression, left.expression)
-    return Statement("=" if relation == "=" else "≥", left.expression, right.expression)
+    if relation in "≤<":
+        return Statement("≥" if relation == "≤" else ">", right.expression, left.expression)
+    return Statement(relation, left.expression, right.expression)
 
 
-def _scope(statement: Statement, verdict: Verdict) -> str:
+def _scope(result: Result) -> str:
     """For which sizes and values the step was proved."""
-    if verdict._provided:
-        return "if " + " and ".join(map(str, verdict._provided))
-    matrices = sp.Tuple(*statement[1:]).atoms(sp.MatrixExpr)
+    if result.provided:
+        return "if " + " and ".join(map(said, result.provided))
+    matrices = sp.Tuple(*result.statement[1:]).atoms(sp.MatrixExpr)
     is_fixed = any(sp.S(size).is_number and size != 1 for M in matrices for size in M.shape)
     sizes = ", ".join(map(str, size_symbols(sp.Tuple(*matrices))))
     if sizes:
         return f"any {sizes}" if is_fixed else "any size"
     return "this size only" if matrices else "exact"
-
-
-def _to_stand_for(old: Term, new: Term, sizes: list[Any]) -> list[Statement]:
-    """What must be shown of a term before it takes a symbol's place."""
-    symbol, value = old.expression, new.expression
-    kinds = [sp.Symbol(str(symbol), real=True), sp.Symbol(str(symbol), positive=True)]
-    if not (isinstance(symbol, sp.MatrixSymbol) or symbol in kinds) or symbol in sizes:
-        raise Slip(f"where can replace a scalar, vector or matrix, but not {plain(old.tex)}.")
-    if (symbol.is_Matrix, shape_of(symbol)) != (value.is_Matrix, shape_of(value)):
-        raise Slip(f"{plain(value)} cannot stand for {plain(symbol)}, as their shapes differ.")
-    square = sp.Trace(sp.MatMul(sp.Transpose(value), value)) if value.is_Matrix else value**2
-    is_real = [Statement("≥", square)]
-    is_positive = [Statement("≥", value), Statement("invertible", value)]
-    return [*new.needs, *is_real, *is_positive * (symbol == kinds[1])]
 
 
 def _is_truth_value(value: Any) -> bool:

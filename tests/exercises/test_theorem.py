@@ -1,8 +1,8 @@
 import pytest
 
 from lecture_utils import check
-from lecture_utils.exercises import Theorem
-from lecture_utils.proofs import Proof, matrix, scalar, squared_norm, vector
+from lecture_utils.exercises import ProveOrRefute, Theorem
+from lecture_utils.proofs import Proof, diag, identity, matrix, scalar, squared_norm, vector
 
 K, R = matrix("K", "n", "n"), matrix("R", "m", "n")
 u, v, x = (vector(name, "n") for name in "uvx")
@@ -69,6 +69,71 @@ def test_a_sign_that_the_exercise_does_not_give_cannot_be_declared():
 
 def test_a_psd_goal_must_be_checked_and_not_assumed():
     exercise = Theorem(goal=(K, "psd"), given=lambda proof: proof.assume(K, R.T @ R))
-    assert check(exercise, Proof("").assume(K, R.T @ R).psd(K))
+    by_definition = Proof("").assume(K, R.T @ R).start(x.T @ K @ x).equals(squared_norm(R @ x))
+    assert check(exercise, by_definition.at_least(0).hence_psd(K))
+    assert "quotes the rule" in check(exercise, Proof("").assume(K, R.T @ R).hence_psd(K)).message
     assert not check(exercise, Proof("").psd(K))
     assert check(exercise, Proof("").start(...)).status == "blank"
+
+
+X, lam = matrix("X", "n", "d"), scalar(r"\lambda", positive=True)
+A, G = X.T @ X + lam * identity("d"), X @ X.T + lam * identity("n")
+PUSH_THROUGH = Theorem(goal=(A**-1 @ X.T, "=", X.T @ G**-1))
+
+
+def test_an_identity_takes_one_fact_at_a_step():
+    small = Proof("").start(A**-1 @ X.T).equals(A**-1 @ X.T @ G @ G**-1)
+    assert check(PUSH_THROUGH, small.equals(A**-1 @ A @ X.T @ G**-1).equals(X.T @ G**-1))
+    leap = Proof("").start(A**-1 @ X.T).equals(X.T @ G**-1)
+    for proof in (leap, Proof("").use(leap)):
+        said = check(PUSH_THROUGH, proof).message
+        assert "Step 1 is true, but too large" in said and said.count("cancelling the inverse") == 2
+    assert "No step is checked" in check(PUSH_THROUGH, Proof("")).message
+
+
+def test_an_end_may_differ_from_the_goals_by_a_hypothesis():
+    w, y = vector("w", "d"), vector("y", "n")
+    rest = u.T @ X @ X.T @ u
+    exercise = Theorem(
+        given=lambda proof: proof.assume(y, X @ w), goal=(w.T @ w, ">=", 2 * u.T @ y - rest)
+    )
+    floor = 2 * u.T @ X @ w - rest
+    proof = Proof("").start(w.T @ w).equals(floor + squared_norm(w - X.T @ u)).at_least(floor)
+    assert check(exercise, proof)
+
+
+def test_the_triangle_inequality_is_off_where_it_is_the_goal():
+    a, b = scalar("a"), scalar("b")
+    exercise = Theorem(goal=(abs(a + b), "<=", abs(a) + abs(b)))
+    quoted = Proof("").start(abs(a + b)).at_most(abs(a) + abs(b))
+    assert "quotes the rule “the triangle inequality”" in check(exercise, quoted).message
+
+
+L = matrix("L", "n", "n")
+
+
+def kernels(M):
+    return ProveOrRefute(goal=(M, "psd"), given=lambda proof: proof.psd(K).psd(L))
+
+
+@pytest.mark.parametrize("M", [K + L, lam * K, diag(u) @ K @ diag(u)])
+def test_a_rule_for_kernels_is_proved_from_the_definition(M):
+    assert "quotes the rule" in check(kernels(M), given().psd(L).hence_psd(M)).message
+    assert check(kernels(M), given().psd(L).start(x.T @ M @ x).at_least(0).hence_psd(M))
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        ({K: [[1]], L: [[2]]}, "Right."),
+        ({"K": [[1, 0], [0, 0.1]], "L": [[0.5, 0.5], [0.5, 0.5]]}, "Right."),
+        ({K: [[1]], L: [[1]]}, "refute nothing"),
+        ({K: [[-1]], L: [[1]]}, "break the hypothesis that K is PSD"),
+        ({K: [[1]], L: [[1, 0], [0, 1]]}, "does not fit"),
+        ({K: [[1]]}, "each of K, L"),
+        ({K: ..., L: ...}, "Not answered"),
+        (False, "Hand in a Proof, or"),
+    ],
+)
+def test_a_counterexample_meets_the_hypotheses_and_breaks_the_goal(answer, message):
+    assert message in repr(check(kernels(K - L), answer))

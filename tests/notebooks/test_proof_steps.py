@@ -10,9 +10,9 @@ import sympy as sp
 from lecture_utils import proofs
 from lecture_utils.course.files import read_notebook
 from lecture_utils.proofs import checker
-from lecture_utils.proofs.errors import ProofError
+from lecture_utils.proofs.core.errors import ProofError
+from lecture_utils.proofs.core.terms import Term, as_term
 from lecture_utils.proofs.proof import Proof
-from lecture_utils.proofs.terms import Term, as_term
 from tests.notebooks.reading import LESSONS, tagged
 
 CELLS = {
@@ -21,6 +21,7 @@ CELLS = {
     for cell in tagged(read_notebook(path), "proof")
 }
 METHODS = ["equals", "at_least", "at_most", "psd", "invertible", "assume", "use", "argue", "cite"]
+METHODS += ["more_than", "less_than", "definite", "hence_psd", "hence_definite", "hence_invertible"]
 
 
 def run(name, changed=None, change=None):

@@ -12,7 +12,8 @@ import sympy as sp
 
 from lecture_utils import proofs
 from lecture_utils.proofs import checker
-from lecture_utils.proofs.statements import Statement
+from lecture_utils.proofs.core.ledger import Ledger
+from lecture_utils.proofs.core.statements import Statement
 
 LETTERS = {name: proofs.matrix(name, "n", "n") for name in "AB"}
 LETTERS |= {name: proofs.vector(name, "n") for name in "uv"}
@@ -141,7 +142,8 @@ def decide(claim, hypotheses):
         return Statement(relation, *(eval(side, SYMBOLIC).expression for side in sides))
 
     needs = [eval(side, SYMBOLIC).needs for side in claim[1:]]
-    return checker.decide(statement(*claim), [statement(*h) for h in hypotheses], (), *needs)
+    (ledger := Ledger()).suppose(*(statement(*h) for h in hypotheses))
+    return checker.decide(statement(*claim), ledger, *needs)
 
 
 def check_world(world, count):
@@ -150,11 +152,13 @@ def check_world(world, count):
     for claim in [claim for kind in claims() for claim in rng.sample(kind, min(count, len(kind)))]:
         try:
             verdict = decide(claim, hypotheses)
-        except proofs.errors.Slip:  # It divides by a plain 0.
+        except proofs.core.errors.Slip:  # It divides by a plain 0.
             continue
         verdicts.append(verdict.verdict)
         for x in examples(world) if verdict else []:
-            is_excused = verdict._provided and value(claim[1], x) is value(claim[2], x) is None
+            is_excused = (
+                verdict._result.provided and value(claim[1], x) is value(claim[2], x) is None
+            )
             assert is_excused or holds(claim, x), claim
         if verdict.verdict == "refuted":
             x = {str(symbol): number for symbol, number in verdict.witness.items()}

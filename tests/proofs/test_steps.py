@@ -21,7 +21,7 @@ from lecture_utils.proofs import (
     vector,
     zeros,
 )
-from lecture_utils.proofs.errors import ProofError
+from lecture_utils.proofs.core.errors import ProofError
 
 A, B, K, G, Q = (matrix(name, "n", "n") for name in "ABKGQ")
 X, R = matrix("X", "n", "d"), matrix("R", "m", "n")
@@ -191,7 +191,7 @@ FALSE = {
     "only scalars": lambda: P().start(R.T @ R).at_least(0),
     r"by z\^2, which is not evidently": lambda: P().start(sp.Symbol("z") ** 2).at_least(0),
     "lemma needs that K is PSD": lambda: P().use(cauchy_schwarz()),
-    "needs that a ≥ 0": lambda: P().use(P().start(lam).at_least(0), {lam: a}),
+    "needs that a > 0": lambda: P().use(P().start(lam).at_least(0), {lam: a}),
     "finished Proof": lambda: P().use(P().argue("It is so.")),
     "false that": lambda: P().psd(sp.Matrix([[1, 2], [2, 1]])),
     "rounding alone": lambda: P().start((0.1 + 0.2) * a).equals(0.3 * a),
@@ -253,7 +253,7 @@ def test_a_counterexample_meets_the_hypotheses():
     ],
 )
 def test_what_is_not_evident_is_a_hypothesis(proof):
-    assert proof()._steps[-1][2:] == ("hypothesis", False)
+    assert proof()._steps[-1][2:4] == ("hypothesis", False)
 
 
 @pytest.mark.parametrize(

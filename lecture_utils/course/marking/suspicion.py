@@ -60,4 +60,5 @@ def _finds(source: str) -> Iterator[str]:
 
 
 def _is_private(name: str) -> bool:
-    return name.startswith("_") and name not in ("__name__", "__init__", "__version__", "__doc__")
+    everyday = ("name", "init", "version", "doc", "stdout", "stderr")
+    return name.startswith("_") and name.strip("_") not in everyday

@@ -4,7 +4,7 @@ from .base import Exercise, Unusable
 from .formula import Formula
 from .function import Function
 from .plain import Choice, Example, Value
-from .theorem import Theorem
+from .theorem import ProveOrRefute, Theorem
 from .validity import ValidOrNot
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Exercise",
     "Formula",
     "Function",
+    "ProveOrRefute",
     "Theorem",
     "Unusable",
     "ValidOrNot",

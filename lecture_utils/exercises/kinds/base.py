@@ -76,9 +76,10 @@ def read_numbers(answer: Any, name: str, shape: tuple[int, ...] | None = None) -
         raise Unusable(f"{name} is {answer!r:.40}, but numbers are needed.")
     try:
         numbers = as_numbers(answer if np.ndim(np.array(answer, object)) else [answer], name)
-    except (TypeError, ValueError, OverflowError) as error:
-        cause = str(error).split(";")[0].removesuffix(" at row 0")
-        raise Unusable(f"{cause}, but finite real numbers are needed.") from None
+    except OverflowError:
+        raise Unusable(f"{name} is too large for a float.") from None
+    except (TypeError, ValueError) as error:
+        raise Unusable(f"Finite real numbers are needed. {error}") from None
     if shape is None:
         return numbers
     if np.squeeze(numbers).shape != tuple(size for size in shape if size != 1):

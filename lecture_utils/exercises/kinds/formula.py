@@ -8,8 +8,8 @@ import numpy as np
 import sympy as sp
 
 from ...proofs.checker import check_identity
-from ...proofs.errors import Slip
-from ...proofs.statements import exact
+from ...proofs.core.errors import Slip, TooLarge
+from ...proofs.core.statements import exact
 from .base import Compared, Unusable
 
 
@@ -85,9 +85,9 @@ def _parts(answer: Any) -> list[Any]:
 def _expression(part: Any) -> Any:
     try:
         expression = exact(part, "This").doit()
-    except Slip as error:
-        if "too large" in str(error):
-            raise Unusable(str(error)) from None
+    except TooLarge as error:
+        raise Unusable(str(error)) from None
+    except Slip:
         expression = sp.nan
     if expression.is_Matrix and expression.shape == (1, 1):
         expression = expression[0, 0]

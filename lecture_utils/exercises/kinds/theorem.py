@@ -4,23 +4,38 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import sympy as sp
 
 from ...maths.refusals import bad_value
-from ...proofs.checker import decide
-from ...proofs.evident import split_product
-from ...proofs.proof import Proof
-from ...proofs.statements import Statement
-from ...proofs.terms import as_term
-from .base import Exercise
+from ...proofs.checker import Limits, decide
+from ...proofs.core.errors import Slip, Unsupported
+from ...proofs.core.ledger import Ledger, symbols_in
+from ...proofs.core.statements import Statement, exact
+from ...proofs.core.terms import as_term
+from ...proofs.evaluation import Undefined, truth
+from ...proofs.outlines import as_written, outline
+from ...proofs.proof import Checked, Proof
+from ...proofs.wording import plain, said
+from .base import Exercise, Unusable, read_numbers
+
+# Rules that are theorems of the course. One that gives a goal outright is off for that goal.
+DERIVED = {
+    "sum of PSD matrices",
+    "multiple of a PSD matrix",
+    "BᵀMB is PSD",
+    "the triangle inequality",
+}
+DERIVED |= {"definite form", "dominance", "no length", "entrywise form"}
 
 
 @dataclass(kw_only=True)
 class Theorem(Exercise):
     """Hypotheses and a goal. Any `Proof` passes whose checked steps get from those to it.
 
-    `goal` is `(left, "=", right)`, or the same with ">=" or "<="; or `(M, "psd")`.
-    `given` states the hypotheses on the proof that it is handed.
+    `goal` is `(left, "=", right)`, or the same with ">=", "<=", ">" or "<"; or `(M, "psd")`, or
+    `(M, "definite")`. `given` states the hypotheses on the proof that it is handed.
+    For an equation, each step may use one hypothesis or earlier result, or cancel one inverse.
     `lesson` is shown after a right answer, and `nudge` after a wrong one.
 
     >>> from lecture_utils import check
@@ -40,82 +55,167 @@ class Theorem(Exercise):
 
     def _statement(self) -> Statement:
         match self.goal:
-            case (M, "psd"):
-                return Statement("psd", as_term(M).expression)
-            case (left, "=" | ">=" | "<=" as sign, right):
+            case (M, "psd" | "definite" as relation):
+                return Statement(relation, as_term(M).expression)
+            case (left, "=" | ">=" | "<=" | ">" | "<" as sign, right):
                 sides = [as_term(side).expression for side in (left, right)]
-                return Statement("=" if sign == "=" else "≥", *sides[:: -1 if sign == "<=" else 1])
+                relation = {">=": "≥", "<=": "≥", "<": ">"}.get(sign, sign)
+                return Statement(relation, *sides[:: -1 if "<" in sign else 1])
         raise bad_value(
-            'goal must be (left, "=", right), the same with ">=" or "<=", or (M, "psd").'
+            'goal must be (left, "=", right), the same with ">=", "<=", ">" or "<", '
+            'or (M, "psd") or (M, "definite").'
         )
+
+    def _hypotheses(self) -> Ledger:
+        self.given(proof := Proof(""))
+        return proof._ledger
 
     def fault(self, answer: Any) -> str | None:
         if not isinstance(answer, Proof):
             return f"Hand in the Proof itself; this is {answer!r:.40}."
         if answer._unchecked:
             return f"Every step must be checked, but one is {answer._unchecked[0]}. Leave it out."
-        goal, hypotheses = self._statement(), Proof("")
-        self.given(hypotheses)
-        for stated in answer._given:
-            if stated not in hypotheses._given and not decide(
-                stated, hypotheses._given, explain=False
-            ):
+        goal, results, hypotheses = self._statement(), list(answer._results), self._hypotheses()
+        for stated in answer._ledger.given:
+            if stated not in hypotheses.truths() and not decide(stated, hypotheses, explain=False):
                 return (
-                    f"Your proof takes it as a hypothesis that {stated}, which the exercise does "
-                    "not give. If it is true, it needs a chain of steps that shows it."
+                    f"Your proof takes it as a hypothesis that {said(stated)}, which the exercise "
+                    "does not give. If it is true, it needs a chain of steps that shows it."
                 )
-        results = [result.statement for result in answer._results]
-        if any(_is_goal(result, goal) for result in results):
-            return None
         if not results:
-            return self._nudged(f"No step is checked yet. The goal is that {goal}.")
-        if {str(s) for s in _symbols(results) - _symbols([goal])} & set(map(str, _symbols([goal]))):
+            return self._nudged(f"No step is checked yet. The goal is that {said(goal)}.")
+        if any(self._is_goal(result, goal) for result in results[::-1]):
+            off = self._rules_that_give(goal)
+            faults = (_too_large(step, goal.relation == "=", off) for step in answer._checked)
+            return next(filter(None, faults), None)
+        if set(map(str, symbols_in(*results) - symbols_in(goal))) & set(map(str, symbols_in(goal))):
             return "A symbol of yours has the name of the exercise's, but another size or sign."
-        return self._nudged(f"You have shown that {results[-1]}, but the goal is that {goal}.")
+        return self._nudged(
+            f"You have shown that {said(results[-1])}, but the goal is that {said(goal)}."
+        )
+
+    def _is_goal(self, result: Statement, goal: Statement) -> bool:
+        if (result.relation, goal.relation) in [(">", "≥"), ("definite", "psd")]:
+            result = result._replace(relation=goal.relation)
+        if result.relation != goal.relation or as_written(result) == as_written(goal):
+            return result.relation == goal.relation
+        if goal.relation in "≥>":  # It may have been multiplied through by something positive.
+            mine, wanted = (outline(s.left) - outline(s.right) for s in (result, goal))
+            if (
+                mine.is_commutative
+                and wanted.is_commutative
+                and sp.cancel(mine / wanted).is_positive
+            ):
+                return True
+        if goal.relation not in "=≥>" or outline(result.left) == outline(result.right):
+            return False
+        ends = [result[1:], result[:0:-1]][: 1 + (goal.relation == "=")]
+        return any(
+            outline(mine[kept]) == outline(goal[1 + kept])
+            and self._differ_by_a_hypothesis(mine[1 - kept], goal[2 - kept])
+            for mine in ends
+            for kept in (0, 1)
+        )
+
+    def _differ_by_a_hypothesis(self, mine: Any, wanted: Any) -> bool:
+        """Equal by algebra alone would not do, since writing that algebra down is the exercise."""
+        same = Statement("=", mine, wanted)
+
+        def follows_from(*given: Statement) -> bool:
+            limits = Limits(lambda source: source in given)
+            return bool(decide(same, self._hypotheses(), explain=False, limits=limits))
+
+        equations = [s for s in self._hypotheses().given if s.relation == "="]
+        return any(map(follows_from, equations)) and not follows_from()
+
+    def _rules_that_give(self, goal: Statement) -> frozenset[str]:
+        off = frozenset[str]()
+        while result := decide(
+            goal, self._hypotheses(), explain=False, limits=Limits(off=off)
+        )._result:
+            if not result.rules & DERIVED - off:
+                break
+            off |= result.rules & DERIVED
+        return off
 
 
-def _is_goal(result: Statement, goal: Statement) -> bool:
-    """An inequality may also have been multiplied through by something positive."""
-    if result.relation == goal.relation == "≥":
-        (mine,), (wanted,) = _as_written(result)[1], _as_written(goal)[1]
-        if mine.is_commutative and wanted.is_commutative and sp.cancel(mine / wanted).is_positive:
-            return True
-    return _as_written(result) == _as_written(goal)
+def _too_large(step: Checked, is_for_equation: bool, off: frozenset[str]) -> str | None:
+    if (quoted := step.result.rules & off) and not step.again(Limits(off=off)):
+        return (
+            f"Step {step.number} is true, but quotes the rule “{min(quoted)}”, which is what this "
+            "exercise asks you to show. Go back to the definition."
+        )
+    sources = sorted(step.result.sources, key=said)
+    if not is_for_equation or step.result.statement.relation != "=" or len(sources) < 2:
+        return None
+    for source in dict.fromkeys([*sources, *step.before.truths()[::-1]]):
+        if step.again(Limits(source.__eq__)):
+            return None
+    facts = "; ".join(
+        f"cancelling the inverse of {plain(s.left)}" if s.relation == "invertible" else said(s)
+        for s in sources
+    )
+    return (
+        f"Step {step.number} is true, but too large. "
+        f"A step may use one fact, and it uses {len(sources)}: {facts}."
+    )
 
 
-def _symbols(statements: list[Statement]) -> set[Any]:
-    return sp.Tuple(*(side for statement in statements for side in statement[1:])).free_symbols
+class ProveOrRefute(Theorem):
+    """A `Theorem` whose `goal` may be false, so that the question does not give away which.
 
+    The answer is a `Proof`; or a counterexample, as a dictionary from each symbol to its numbers.
+    `given` states the hypotheses. `lesson` is shown after a right answer, and `nudge` after a
+    wrong one.
 
-def _as_written(statement: Statement) -> Any:
-    """The same for two statements that differ only in brackets, order, or the side of a term.
-
-    Equal values would not do: then `start(left).equals(left)` would prove every true identity.
+    >>> from lecture_utils import check
+    >>> from lecture_utils.proofs import matrix
+    >>> K1, K2 = matrix("K_1", "n", "n"), matrix("K_2", "n", "n")
+    >>> difference = ProveOrRefute(goal=(K1 - K2, "psd"), given=lambda p: p.psd(K1).psd(K2))
+    >>> check(difference, {K1: [[1]], K2: [[2]]}).status
+    'right'
     """
-    gap = _outline(statement.left) - _outline(statement.right)
-    return statement.relation, {gap, -gap} if statement.relation == "=" else {gap}
+
+    def fault(self, answer: Any) -> str | None:
+        if isinstance(answer, Proof):
+            return super().fault(answer)
+        goal, given = self._statement(), self._hypotheses().truths()
+        values = _values(answer, [goal, *given])
+        try:
+            for stated in given:
+                if not truth(stated, values):
+                    return f"These numbers break the hypothesis that {said(stated)}."
+            if truth(goal, values) is False:
+                return None
+        except (Undefined, Unsupported):
+            return "The claim has no value at these numbers, so they refute nothing."
+        return self._nudged(
+            f"At these numbers it is true that {said(goal)}, so they refute nothing."
+        )
 
 
-def _outline(expression: Any) -> Any:
-    def letters(product: Any) -> tuple[Any, list[Any]]:
-        scalar, matrices = split_product(product)
-        return _outline(scalar), [_outline(M) if M.is_Add else _letter(M) for M in matrices]
-
-    if isinstance(expression, sp.ZeroMatrix):
-        return sp.S.Zero
-    if isinstance(expression, sp.Trace):
-        ways = [letters(M) for M in (expression.arg, sp.Transpose(expression.arg))]
-        return ways[0][0] * sp.Symbol(min(sp.srepr(matrices) for _, matrices in ways))
-    if isinstance(expression, sp.MatAdd):
-        return sp.Add(*map(_outline, expression.args))
-    if expression.is_Matrix:
-        scalar, matrices = letters(expression)
-        return scalar * sp.Mul(*matrices)
-    return expression.xreplace({trace: _outline(trace) for trace in expression.atoms(sp.Trace)})
-
-
-def _letter(M: Any) -> Any:
-    """A symbol that stands for one factor. Its name holds the sizes and signs within."""
-    inner = [_outline(part) for part in M.args if part.is_Matrix]
-    name = f"{type(M).__name__}{sp.srepr(inner)}{M.exp if isinstance(M, sp.MatPow) else ''}"
-    return sp.Symbol(name if inner else sp.srepr(M), commutative=False)
+def _values(answer: Any, statements: list[Statement]) -> dict[Any, Any]:
+    """Exact numbers for each symbol, and for each size."""
+    matrices = {symbol for symbol in symbols_in(*statements) if symbol.is_Matrix}
+    sizes = sp.Tuple(*(size for M in matrices for size in M.shape)).free_symbols
+    symbols = sorted(symbols_in(*statements) - sizes, key=str)
+    named = {str(key): value for key, value in answer.items()} if isinstance(answer, dict) else {}
+    if any(str(symbol) not in named for symbol in symbols):
+        wanted = ", ".join(map(plain, symbols))
+        raise Unusable(f"Hand in a Proof, or a dictionary with numbers for each of {wanted}.")
+    values: dict[Any, Any] = {}
+    for symbol in symbols:
+        numbers = read_numbers(named[str(symbol)], plain(symbol), None if symbol.is_Matrix else ())
+        if numbers.ndim > 2 or numbers.size > 64:
+            raise Unusable(f"Give {plain(symbol)} as a small matrix, of at most 64 entries.")
+        try:
+            entries = np.vectorize(lambda x: exact(float(x), ""), [object])(numbers)
+        except Slip as error:
+            raise Unusable(str(error)) from None
+        value = values[symbol] = sp.ImmutableMatrix(entries) if symbol.is_Matrix else entries.item()
+        for size, count in zip(symbol.shape, value.shape, strict=True) if symbol.is_Matrix else []:
+            if (size if size.is_number else values.setdefault(size, sp.Integer(count))) != count:
+                raise Unusable(f"{plain(symbol)} has the shape {value.shape}, which does not fit.")
+        if not symbol.is_Matrix and symbol.is_positive and value <= 0:
+            raise Unusable(f"{plain(symbol)} must be positive.")
+    return values

@@ -77,8 +77,7 @@ class ValidOrNot(Exercise):
         try:
             return self._kernel(points)
         except ValueError as error:
-            cause = str(error).split(";")[0].split(". ")[0].rstrip(".")
-            raise Unusable(f"The function needs a value at all your points, but {cause}.") from None
+            raise Unusable(f"The function needs a value at all your points. {error}") from None
 
     def _read_points(self, answer: Any) -> Inputs:
         space, answer = self._space, list(answer) if isinstance(answer, set | range) else answer

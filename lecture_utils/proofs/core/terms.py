@@ -4,31 +4,17 @@ SymPy would turn (Rx)ᵀ(Rx) into xᵀRᵀRx, and A⁻¹A into I, before any che
 turn a/a into 1, so a term also remembers what its parts need in order to exist.
 """
 
-import operator
 from dataclasses import dataclass
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
-import numpy as np
 import sympy as sp
 
-from .errors import Slip
-from .statements import Statement, conditions, exact, plain, require_modest, shape_of
+from .errors import Slip, TooLarge
+from .statements import TIDYING, TOO_LARGE, Statement, conditions, exact, shape_of
 
 SUM, PRODUCT, FRACTION, POWER, ATOM = range(5)
 LONGEST_TEX = 10_000
-REMEDIES = {
-    ("inv", "inverse", "I", "solve", "pinv"): "Write the inverse of K as K**-1.",
-    ("transpose", "t", "H"): "Write the transpose of A as A.T.",
-    ("dot", "inner", "vdot"): "Write the inner product of u and v as u.T @ v.",
-    ("outer",): "Write the outer product of u and v as u @ v.T.",
-    ("norm",): "Write ‖v‖² as squared_norm(v), and ‖v‖ as squared_norm(v) ** 0.5.",
-    ("trace", "diag"): "Use trace(A) and diag(v) from lecture_utils.proofs.",
-    ("sum",): "Write a sum of products as u.T @ v, and a sum of diagonal entries as trace(A).",
-    ("sqrt",): "Write the root of a as a ** 0.5.",
-    ("square",): "Write the square of a as a**2.",
-    ("exp", "log", "sin", "cos", "tanh"): "NumPy needs numbers; write sympy.{0}(a) for a scalar a.",
-}
-ARITHMETIC = {"add": "add", "subtract": "sub", "multiply": "mul", "divide": "truediv"}
+NORM = "Write ‖v‖² as squared_norm(v), and ‖v‖ as squared_norm(v) ** 0.5."
 
 
 class Name(NamedTuple):
@@ -87,14 +73,12 @@ class Term:
 
     def __abs__(self) -> "Term":
         if self.expression.is_Matrix:
-            raise Slip(_remedy("norm"))
+            raise Slip(NORM)
         return _made(
             sp.Abs(self.expression, evaluate=False), rf"\lvert {self.tex}\rvert", ATOM, self
         )
 
-    def __mul__(self, other: Any) -> Any:
-        if isinstance(other, np.ndarray):
-            return np.multiply(float(self), other)
+    def __mul__(self, other: Any) -> "Term":
         other = as_term(other)
         left, right = self._as_factor(other), other._as_factor(self)
         # Side by side, 2 and 3 would read as 23, and 2 and ½ as two and a half.
@@ -144,10 +128,11 @@ class Term:
         if p.is_Matrix or base.is_Matrix and not p.is_Integer:
             raise Slip("A matrix has only whole powers. For a root S of M, assume S @ S = M.")
         if base.is_Matrix and base.rows != base.cols:
-            advice = _remedy("norm") if base.cols == 1 else ""
+            advice = NORM if base.cols == 1 else ""
             raise Slip(f"{_shape(self)} is not square, so it has no powers. {advice}".strip())
         unevaluated = sp.MatPow(base, p) if base.is_Matrix else sp.Pow(base, p, evaluate=False)
-        require_modest(unevaluated)
+        for tidy in TIDYING:  # It may be too large to work out.
+            tidy(unevaluated)
         if base == 0 and p.is_negative:
             raise Slip("This divides by 0.")
         tex = f"{self._within(ATOM)}^{{{power.tex}}}"
@@ -181,45 +166,6 @@ class Term:
     def __repr__(self) -> str:
         return self.tex
 
-    # The slips that come naturally to someone who knows NumPy.
-
-    def __getattr__(self, name: str) -> NoReturn:
-        if not any(name in names for names in REMEDIES):
-            raise AttributeError(f"A formula has no .{name}; it has .T, @, *, / and **.")
-        raise Slip(_remedy(name))
-
-    def __array_ufunc__(self, function: Any, _: str, *inputs: Any, **__: Any) -> Any:
-        is_numeric = all(x.expression.is_number for x in inputs if isinstance(x, Term))
-        if is_numeric:  # A lesson's `fraction(1, 2)` also serves in NumPy code.
-            return function(*(float(x) if isinstance(x, Term) else x for x in inputs))
-        if function.__name__ not in ARITHMETIC:
-            raise Slip(_remedy(function.__name__))
-        return getattr(operator, ARITHMETIC[function.__name__])(*map(as_term, inputs))
-
-    def __array_function__(self, function: Any, *_: Any) -> NoReturn:
-        raise Slip(_remedy(function.__name__))
-
-    def __float__(self) -> float:
-        if not self.expression.is_number:
-            raise Slip("A formula is not a number. Write a ** 0.5 for a root, and sympy.exp(a).")
-        return float(self.expression)
-
-    def __ge__(self, _: Any) -> NoReturn:
-        raise Slip("Write a ≥ b as start(a).at_least(b, reason), and a ≤ b with at_most.")
-
-    __gt__ = __le__ = __lt__ = __ge__
-
-    def __xor__(self, _: Any) -> NoReturn:
-        raise Slip("Write a power with **, not with ^.")
-
-    def __getitem__(self, _: Any) -> NoReturn:
-        raise Slip(
-            'A formula has no entries to index. Name a basis vector, e = vector("e_i", "n"), '
-            "and write e.T @ K @ e for K[i, i] and e.T @ x for x[i]."
-        )
-
-    __iter__ = None
-
 
 def as_term(value: Any) -> Term:
     if isinstance(value, Term):
@@ -244,49 +190,13 @@ def as_term(value: Any) -> Term:
     )
 
 
-def scalar(name: str, positive: bool = False) -> Term:
-    """A real number, or a positive one; `name` is TeX.
-
-    >>> scalar("b") * vector("y", "n")
-    b\\,y
-    """
-    return _symbol(sp.Symbol(name, positive=True) if positive else sp.Symbol(name, real=True))
-
-
-def fraction(top: int, bottom: int) -> Term:
-    """The exact fraction top / bottom.
-
-    >>> fraction(1, 2).expression
-    1/2
-    """
-    return as_term(top) / bottom
-
-
-def matrix(name: str, rows: str | int, columns: str | int) -> Term:
-    """A real matrix, with its name in TeX. `rows` or `columns` may be a letter, for any size.
-
-    >>> matrix("X", "n", "d").T @ vector("y", "n")
-    X^\\top y
-    """
-    return _symbol(sp.MatrixSymbol(name, _size(rows), _size(columns)))
-
-
-def vector(name: str, size: str | int) -> Term:
-    """A real column vector, with its name in TeX. Its size is a number, or a letter for any.
-
-    >>> vector("w", "d").expression.shape
-    (d, 1)
-    """
-    return matrix(name, size, 1)
-
-
 def identity(size: str | int) -> Term:
     """The identity matrix of this size: a number, or a letter for any size.
 
     >>> identity("n")
     I
     """
-    return Term(sp.Identity(_size(size)), "I")
+    return Term(sp.Identity(as_size(size)), "I")
 
 
 def zeros(size: str | int) -> Term:
@@ -295,14 +205,23 @@ def zeros(size: str | int) -> Term:
     >>> zeros("n")
     0
     """
-    return Term(sp.ZeroMatrix(_size(size), 1), "0")
+    return Term(sp.ZeroMatrix(as_size(size), 1), "0")
+
+
+def ones(size: str | int) -> Term:
+    """The vector of ones of this size: a number, or a letter for any size.
+
+    >>> ones("n").expression.shape
+    (n, 1)
+    """
+    return Term(sp.OneMatrix(as_size(size), 1), r"\mathbf 1")
 
 
 def squared_norm(v: Term) -> Term:
     """‖v‖² for a vector v, which is vᵀv.
 
-    >>> squared_norm(vector("w", "d"))
-    \\lVert w\\rVert^2
+    >>> squared_norm(zeros("d"))
+    \\lVert 0\\rVert^2
     """
     v = as_term(v)
     rows, columns = shape_of(v.expression)
@@ -315,8 +234,8 @@ def squared_norm(v: Term) -> Term:
 def trace(A: Term) -> Term:
     """The sum of the diagonal of the square matrix A.
 
-    >>> trace(matrix("K", "n", "n"))
-    \\operatorname{tr}\\left(K\\right)
+    >>> trace(identity("n"))
+    \\operatorname{tr}\\left(I\\right)
     """
     A = as_term(A)
     rows, columns = shape_of(A.expression)
@@ -329,7 +248,7 @@ def trace(A: Term) -> Term:
 def diag(v: Term) -> Term:
     """The diagonal matrix of a vector. It is PSD exactly when no entry of v is negative.
 
-    >>> diag(vector("v", "n")).expression.shape
+    >>> diag(ones("n")).expression.shape
     (n, n)
     """
     v = as_term(v)
@@ -343,8 +262,8 @@ def diag(v: Term) -> Term:
 def hadamard(A: Term, B: Term) -> Term:
     """The entrywise product of A and B, two matrices or vectors of one shape.
 
-    >>> hadamard(matrix("A", "n", "n"), matrix("B", "n", "n"))
-    A \\circ B
+    >>> hadamard(identity("n"), identity("n"))
+    I \\circ I
     """
     A, B = as_term(A), as_term(B)
     if shape_of(A.expression) != shape_of(B.expression):
@@ -357,13 +276,13 @@ def hadamard(A: Term, B: Term) -> Term:
 
 def _made(expression: Any, tex: str, binding: int, *parts: Term) -> Term:
     if len(tex) > LONGEST_TEX:
-        raise Slip("This expression is too large to check. Use smaller powers, or a letter.")
+        raise TooLarge(TOO_LARGE)
     needs = dict.fromkeys(need for part in parts for need in part.needs)
     names = dict.fromkeys(name for part in parts for name in part.names)
     return Term(expression, tex, binding, tuple(needs), tuple(names))
 
 
-def _symbol(symbol: Any) -> Term:
+def named_symbol(symbol: Any) -> Term:
     return Term(
         symbol, symbol.name, _binding_of_name(symbol.name), (), (Name(symbol.name, symbol),)
     )
@@ -379,7 +298,7 @@ def _binding_of_name(tex: str) -> int:
     return POWER if "^" in tex else ATOM
 
 
-def _size(size: str | int) -> Any:
+def as_size(size: str | int) -> Any:
     # The same symbol as scalar(size, positive=True), so that n can be a size and a factor.
     value = sp.Symbol(size, positive=True) if isinstance(size, str) else as_term(size).expression
     if not value.is_positive or value.is_number and not value.is_Integer:
@@ -389,12 +308,7 @@ def _size(size: str | int) -> Any:
 
 def _shape(term: Term) -> str:
     rows, columns = shape_of(term.expression)
-    return f"{plain(term.expression, 40)} ({rows}×{columns})"
-
-
-def _remedy(name: str) -> str:
-    found = (remedy for names, remedy in REMEDIES.items() if name in names)
-    return next(found, "NumPy's {0} needs numbers. A formula has .T, @, *, / and **.").format(name)
+    return f"${term.tex}$ ({rows}×{columns})"
 
 
 def _times(left: Any, right: Any) -> Any:

@@ -1,10 +1,7 @@
 """What can be claimed of SymPy expressions, and what must hold for one to have a value."""
 
-import math
-import re
-import unicodedata
-from fractions import Fraction
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import sympy as sp
 from sympy.core.function import Application, AppliedUndef
@@ -13,7 +10,8 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from .errors import Slip, Unsupported
 
-MOST_TERMS, HIGHEST_DEGREE, MOST_NODES = 20_000, 5000, 20_000
+TIDYING: list[Callable[[Any], Any]] = []  # Not trusted: what is shown is what they give.
+TOO_LARGE = "This expression is too large to check. Use smaller powers, or a letter."
 SMOOTH = (sp.exp, sp.sin, sp.cos, sp.sinh, sp.cosh)
 WITH_CORNERS = (sp.Abs, sp.sign, sp.floor, sp.ceiling, sp.Max, sp.Min, sp.re, sp.im, sp.conjugate)
 NO_POLES = (*SMOOTH, *WITH_CORNERS, AppliedUndef)
@@ -30,19 +28,15 @@ UNDERSTOOD = (
 class Statement(NamedTuple):
     """`left` = `right`, `left` ≥ `right`, or a property of `left`, such as not being 0."""
 
-    relation: Literal["=", "≥", "psd", "invertible", "finite"]
+    relation: str  # "=", "≥", ">", "psd", "definite", "invertible" or "finite".
     left: Any
     right: Any = sp.S.Zero
 
     def conditions(self) -> list["Statement"]:
         return conditions(self.left) + conditions(self.right)
 
-    def __str__(self) -> str:
-        if self.relation in "=≥":
-            return f"{plain(self.left)} {self.relation} {plain(self.right)}"
-        if self.relation == "invertible" and not self.left.is_Matrix:
-            return f"{plain(self.left)} ≠ 0"
-        return f"{plain(self.left)} is {self.relation.replace('psd', 'PSD')}"
+    def swapped(self, swaps: Any) -> "Statement":
+        return Statement(self.relation, self.left.xreplace(swaps), self.right.xreplace(swaps))
 
 
 def conditions(expression: Any, real: bool = False) -> list[Statement]:
@@ -65,70 +59,18 @@ def conditions(expression: Any, real: bool = False) -> list[Statement]:
 
 
 def exact(value: Any, name: str) -> Any:
-    """A SymPy expression of modest size, with a fraction in place of each float."""
+    """The value as a SymPy expression, tidied."""
     try:
         expression = sp.sympify(value, strict=True)
     except sp.SympifyError:
         expression = None
     if not isinstance(expression, sp.Expr):
         raise Slip(f"{name} is {value!r:.60}; give a formula, a SymPy expression or a number.")
-    require_modest(expression)
     if expression.has(sp.nan, sp.zoo):
         raise Slip(f"{name} is {value!r:.60}, which has no value. Does it divide by 0?")
-    return expression.xreplace({x: _simplest_fraction(x) for x in expression.atoms(sp.Float)})
-
-
-def _simplest_fraction(x: Any) -> Any:
-    """A short decimal is itself, and 0.333… to the last digit is 1/3."""
-    value = Fraction(*sp.Rational(x).as_numer_denom()) if x else Fraction(0)
-    if not value:
-        return sp.S.Zero
-    half_gap = Fraction(2) ** (x._mpf_[2] + x._mpf_[3] - x._prec - 1)
-    decimal = Fraction(str(sp.Float(x, max(5, int(x._prec * math.log10(2)) - 3))))
-    if abs(decimal - value) <= half_gap:
-        return sp.Rational(decimal)
-    if value.denominator == 1:
-        return sp.Rational(value)
-    return sp.sign(x) * sp.Rational(_between(abs(value) - half_gap, abs(value) + half_gap))
-
-
-def _between(low: Fraction, high: Fraction) -> Fraction:
-    """The fraction with the least denominator in this range, by continued fractions."""
-    whole = math.floor(low)
-    if math.ceil(low) <= high:
-        return Fraction(math.ceil(low))
-    return whole + 1 / _between(1 / (high - whole), 1 / (low - whole))
-
-
-def require_modest(expression: Any) -> None:
-    """Refuse what would take minutes to multiply out or to evaluate."""
-    visits = 0
-
-    def measure(node: Any) -> tuple[float, float]:
-        """Upper bounds on the number of terms and on the degree."""
-        nonlocal visits
-        visits += 1
-        parts = [measure(argument) for argument in node.args] or [(1, 1)]
-        terms, degrees = zip(*parts, strict=True)
-        count, degree = max(terms), max(degrees)
-        if isinstance(node, sp.Add):
-            count = sum(terms)
-        elif isinstance(node, sp.Mul | sp.HadamardProduct):
-            count, degree = math.prod(terms), sum(degrees)
-        elif isinstance(node, sp.Pow | sp.MatPow):
-            constant = abs(node.exp.as_coeff_Add()[0]) + abs(node.exp.as_coeff_Mul()[0])
-            p = int(min(abs(node.exp) if node.exp.is_Number else constant, HIGHEST_DEGREE + 1))
-            degree = degrees[0] * max(p, 1) * (10 if node.is_Matrix else 1)
-            if degree <= HIGHEST_DEGREE:
-                count = terms[0] ** p if node.is_Matrix else math.comb(int(terms[0]) + p - 1, p)
-        elif isinstance(node, sp.Sum | sp.Product):
-            numbers = [abs(end) for _, *ends in node.limits for end in ends if end.is_Rational]
-            degree = max([degree, *numbers])
-        if count > MOST_TERMS or degree > HIGHEST_DEGREE or visits > MOST_NODES:
-            raise Slip("This expression is too large to check. Use smaller powers, or a letter.")
-        return count, degree
-
-    measure(expression)
+    for tidy in TIDYING:
+        expression = tidy(expression)
+    return expression
 
 
 def require_understood(expression: Any) -> None:
@@ -161,6 +103,22 @@ def shape_of(expression: Any) -> tuple[Any, Any]:
     return tuple(expression.shape) if expression.is_Matrix else (sp.S.One, sp.S.One)
 
 
+def size_symbols(expression: Any) -> list[Any]:
+    shapes = sp.Tuple(*(sp.Tuple(*M.shape) for M in expression.atoms(sp.MatrixExpr)))
+    return sorted(shapes.free_symbols, key=str)
+
+
+def require_conforming(statement: Statement) -> None:
+    relation, left, right = statement
+    shapes = shape_of(left), shape_of(right)
+    if relation == "=" and sp.S.Zero not in (left, right):
+        require_same_shape(*shapes)
+    if relation != "=" and (
+        shapes[0][0] != shapes[0][1] or relation in "≥>" and {*shapes} != {(1, 1)}
+    ):
+        raise Slip(f"the shapes do not conform: {_by(shapes[0])} is not square")
+
+
 def require_same_shape(first: tuple[Any, Any], second: tuple[Any, Any]) -> None:
     if first != second:
         raise Slip(f"the shapes do not conform: {_by(first)} against {_by(second)}")
@@ -168,34 +126,3 @@ def require_same_shape(first: tuple[Any, Any], second: tuple[Any, Any]) -> None:
 
 def _by(shape: tuple[Any, Any]) -> str:
     return f"{shape[0]}×{shape[1]}"
-
-
-class _Printer(sp.StrPrinter):
-    def _print_Trace(self, trace: Any) -> str:
-        return f"{'' if trace.arg.shape == (1, 1) else 'tr'}({self._print(trace.arg)})"
-
-    def _print_MatMul(self, product: Any) -> str:
-        parts = [part for part in product.args if part != 1]
-        return " ".join(f"({self._print(p)})" if p.is_Add else self._print(p) for p in parts)
-
-    def _print_MatAdd(self, total: Any) -> str:
-        return " + ".join(map(self._print, total.args)).replace("+ -1 ", "- ")
-
-    def _print_DiagMatrix(self, matrix: Any) -> str:
-        return f"diag({self._print(matrix.args[0])})"
-
-
-def plain(value: Any, longest: int = 160) -> str:
-    """An expression or its TeX as one line of text, for a message."""
-
-    def letter(match: re.Match[str]) -> str:
-        case = "CAPITAL" if match[1][0].isupper() else "SMALL"
-        try:
-            return unicodedata.lookup(f"GREEK {case} LETTER {match[1].upper().replace('MB', 'M')}")
-        except KeyError:
-            return ""
-
-    text = value if isinstance(value, str) else _Printer().doprint(value)
-    text = re.sub(r"\\([A-Za-z]+)", letter, text).replace(".T", "ᵀ").replace("**", "^")
-    text = " ".join(re.sub("[{}$]", "", text).replace("*", " ").split())
-    return text if len(text) <= longest else text[: longest - 1] + "…"

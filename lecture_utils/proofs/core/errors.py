@@ -1,6 +1,4 @@
-"""Why a step was not accepted."""
-
-from ..maths.refusals import own_lines
+"""Why something was not accepted."""
 
 
 class ProofError(ValueError):
@@ -9,18 +7,19 @@ class ProofError(ValueError):
     def __init__(self, message: str) -> None:
         super().__init__(message)
 
-    def _render_traceback_(self) -> list[str]:
-        """IPython shows this in place of our frames."""
-        return [*own_lines(self), f"{type(self).__name__}: {self}"]
-
 
 class Slip(ProofError, TypeError, AttributeError):
     """A formula is not written as the checker reads it. The message gives the remedy."""
 
 
+class TooLarge(Slip):
+    """It would take minutes to multiply out."""
+
+
 class Unsupported(Exception):
-    """The expression is beyond this checker."""
+    """The expression is beyond this checker, or a rule does not apply as it was told."""
 
 
-class Contradiction(Exception):
-    """The hypotheses cannot all hold."""
+def require(holds: object, what: str) -> None:
+    if not holds:
+        raise Unsupported(f"the checker needs {what}")

@@ -1,0 +1,74 @@
+"""Expressions and statements as plain text, for messages."""
+
+import re
+import unicodedata
+from typing import Any
+
+import sympy as sp
+
+from ..maths.refusals import own_lines
+from .core.errors import ProofError
+from .core.statements import Statement
+
+SILENT = {"mathbf", "mathcal", "mathbb", "mathrm", "text", "operatorname", "left", "right"}
+SIGNS = {"top": "ᵀ", "lVert": "‖", "rVert": "‖", "ge": "≥", "le": "≤", "ne": "≠", "circ": "∘"}
+SIGNS |= {"ell": "ℓ", "tilde": "~", "hat": "^", "bar": "¯", "cdot": "·", "lvert": "|", "rvert": "|"}
+
+
+class _Printer(sp.StrPrinter):
+    def _print_Trace(self, trace: Any) -> str:
+        return f"{'' if trace.arg.shape == (1, 1) else 'tr'}({self._print(trace.arg)})"
+
+    def _print_MatMul(self, product: Any) -> str:
+        parts = [part for part in product.args if part != 1]
+        return " ".join(f"({self._print(p)})" if p.is_Add else self._print(p) for p in parts)
+
+    def _print_MatAdd(self, total: Any) -> str:
+        return " + ".join(map(self._print, total.args)).replace("+ -1 ", "- ")
+
+    def _print_DiagMatrix(self, matrix: Any) -> str:
+        return f"diag({self._print(matrix.args[0])})"
+
+
+def _letter(match: re.Match[str]) -> str:
+    name = match[1].removeprefix("var")
+    case = "CAPITAL" if name[:1].isupper() else "SMALL"
+    try:
+        return unicodedata.lookup(f"GREEK {case} LETTER {name.upper().replace('MB', 'M')}")
+    except KeyError:
+        return "" if name in SILENT else SIGNS.get(name, name)
+
+
+def without_tex(text: str) -> str:
+    return re.sub(r"[{}$]|\\[,;|]", "", re.sub(r"\\([A-Za-z]+)", _letter, text)).replace("^ᵀ", "ᵀ")
+
+
+def plain(value: Any, longest: int = 160) -> str:
+    """An expression or its TeX as one line of text."""
+    text = value if isinstance(value, str) else _Printer().doprint(value)
+    text = without_tex(text).replace(".T", "ᵀ").replace("**", "^")
+    text = " ".join(text.replace("*", " ").split())
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def said(statement: Statement) -> str:
+    relation, left, right = statement
+    if relation in "=≥>":
+        return f"{plain(left)} {relation} {plain(right)}"
+    if relation == "invertible" and not left.is_Matrix:
+        return f"{plain(left)} ≠ 0"
+    return f"{plain(left)} is {relation.replace('psd', 'PSD')}"
+
+
+def _message(error: ProofError) -> str:
+    """The core quotes a term by its TeX, between dollar signs."""
+    return re.sub(r"\$([^$]+)\$", lambda quoted: plain(quoted[1], 40), error.args[0])
+
+
+def _shown_by_ipython(error: ProofError) -> list[str]:
+    return [*own_lines(error), f"{type(error).__name__}: {error}"]
+
+
+# Wording is no business of the core's, so its error gets these from here.
+ProofError.__str__ = _message  # type: ignore[assignment, method-assign]
+ProofError._render_traceback_ = _shown_by_ipython  # type: ignore[attr-defined]
