@@ -119,3 +119,12 @@ def test_few_steps_of_the_lab_are_left_to_the_reader():
     argued = [name[:2] for name in CELLS for method, _ in intact(name) if method == "argue"]
     assert sum(number <= "10" for number in argued) <= 5
     assert sum(number in ("04", "05") for number in argued) <= 2
+
+
+@pytest.mark.parametrize("name", CELLS)
+@pytest.mark.slow
+def test_a_conclusion_is_not_written_as_a_hypothesis(name):
+    supposed = [
+        step for method, step in intact(name) if method in ("psd", "definite", "invertible")
+    ]
+    assert [step for step in supposed if step.is_checked] == []

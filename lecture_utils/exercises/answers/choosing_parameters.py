@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.linalg import inv
 
-from ..kinds import Choice, Function, Value
+from ...proofs import matrix, vector
+from ..kinds import Choice, Function, Theorem, Value
 from ..kinds.function import Case
 
 
@@ -16,6 +17,17 @@ def _draw_tables(rng: np.random.Generator, n: int) -> Case:
 def _draw_system(rng: np.random.Generator, n: int) -> Case:
     X = rng.normal(size=(n, rng.integers(2, 9)))
     return {"G": X @ X.T + np.eye(n), "y": rng.normal(size=n)}
+
+
+def _sherman_morrison() -> Theorem:
+    A, x = matrix("A", "d", "d"), vector("x", "d")
+    update = A**-1 - A**-1 @ x @ x.T @ A**-1 / (1 + x.T @ A**-1 @ x)
+    return Theorem(
+        given=lambda proof: proof.definite(A),
+        goal=(update, "=", (A + x @ x.T) ** -1),
+        nudge="Put B⁻¹B in front of the left side. Remember that xᵀA⁻¹x is a number.",
+        lesson="So a new point updates the inverse in about d² operations, and not d³.",
+    )
 
 
 EXERCISES = {
@@ -132,4 +144,5 @@ EXERCISES = {
         ],
         lesson="Report the error on points that took no part in the choice.",
     ),
+    "sherman_morrison": _sherman_morrison(),
 }

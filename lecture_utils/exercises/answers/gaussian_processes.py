@@ -4,7 +4,7 @@ import numpy as np
 from numpy.linalg import slogdet, solve
 
 from ...maths.validation import Array
-from ...proofs import matrix, vector
+from ...proofs import identity, matrix, scalar, vector
 from ..kinds import Choice, Function, Theorem, Value
 from ..kinds.function import Case
 
@@ -40,6 +40,16 @@ def _best_weights() -> Theorem:
         goal=(a.T @ G @ a - 2 * a.T @ c, ">=", -(b.T @ c)),
         nudge="The two sides are equal at a = b. Try it first with numbers in place of matrices.",
         lesson="So no weights beat the posterior's, and their error is the posterior variance.",
+    )
+
+
+def _two_covariances() -> Theorem:
+    Phi, s = matrix(r"\Phi", "n", "D"), scalar("s", positive=True)
+    G, A = Phi @ Phi.T + s**2 * identity("n"), Phi.T @ Phi + s**2 * identity("D")
+    return Theorem(
+        goal=(identity("D") - Phi.T @ G**-1 @ Phi, "=", s**2 * A**-1),
+        nudge="Put A⁻¹A in front of C. What else is AΦᵀ equal to?",
+        lesson="With few features and many points, the band needs only a D × D system.",
     )
 
 
@@ -123,4 +133,5 @@ EXERCISES = {
         nudge="There are three terms, each with a factor −½. slogdet returns a sign and a log.",
         lesson="One solve and one determinant score a kernel, with no points held out.",
     ),
+    "two_covariances": _two_covariances(),
 }

@@ -4,7 +4,7 @@ import numpy as np
 import sympy as sp
 from numpy.linalg import solve
 
-from ...proofs import matrix, scalar, squared_norm, vector
+from ...proofs import identity, matrix, scalar, squared_norm, vector
 from ..kinds import Choice, Formula, Function, Theorem, Value
 from ..kinds.function import Case
 
@@ -24,6 +24,28 @@ def _ridge_norm_bound() -> Theorem:
         goal=(squared_norm(y), ">=", 4 * n * penalty * (alpha.T @ K @ alpha)),
         nudge="Why is (p + q)² ≥ 4pq for numbers? Here y is a sum of two vectors.",
         lesson="So ‖w‖² is at most the mean of the yᵢ², divided by 4λ, whatever the kernel.",
+    )
+
+
+def _push_through() -> Theorem:
+    X = matrix("X", "n", "d")
+    shift = scalar("n", positive=True) * scalar(r"\lambda", positive=True)
+    A, G = X.T @ X + shift * identity("d"), X @ X.T + shift * identity("n")
+    return Theorem(
+        goal=(A**-1 @ X.T, "=", X.T @ G**-1),
+        nudge="Put GG⁻¹ on the right. What else is XᵀG equal to?",
+        lesson="So a d × d system and an n × n system give the same w. Solve the smaller.",
+    )
+
+
+def _resolvent_identity() -> Theorem:
+    K, s, t = matrix("K", "n", "n"), scalar("s", positive=True), scalar("t", positive=True)
+    Gs, Gt = K + s * identity("n"), K + t * identity("n")
+    return Theorem(
+        given=lambda proof: proof.psd(K),
+        goal=(Gs**-1 - Gt**-1, "=", (t - s) * Gs**-1 @ Gt**-1),
+        nudge="For numbers, 1/p − 1/q = (q − p)/(pq). Give each term its missing inverse in turn.",
+        lesson="Divide by t − s, and let t tend to s: the derivative of G⁻¹ in nλ is −G⁻².",
     )
 
 
@@ -108,4 +130,6 @@ EXERCISES = {
         lesson="And solving the system would take about n³/3, or 4·10¹³, operations.",
     ),
     "ridge_norm_bound": _ridge_norm_bound(),
+    "push_through": _push_through(),
+    "resolvent_identity": _resolvent_identity(),
 }

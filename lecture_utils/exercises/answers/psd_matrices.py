@@ -7,13 +7,14 @@ import sympy as sp
 
 from ...maths.psd import check_psd
 from ...maths.validation import Array
-from ...proofs import matrix, scalar, vector
+from ...proofs import matrix, scalar, trace, vector
 from ..kinds import Choice, Example, Formula, Function, Theorem
 
 s, t = sp.symbols("s t", real=True)
 DOUBTFUL = np.array([[1, 2], [2, 3]])
 a, b = scalar("a"), scalar("b")
-A, u, v = matrix("A", "n", "n"), vector("u", "n"), vector("v", "n")
+A, B = matrix("A", "n", "n"), matrix("B", "n", "n")
+u, v = vector("u", "n"), vector("v", "n")
 
 
 def _factor(M: Array, power: float = 0.5, transpose: bool = True) -> Array:
@@ -146,5 +147,12 @@ EXERCISES = {
         given=lambda proof: proof.psd(A),
         nudge="Try numbers first: by how much does 2a² + 2b² exceed (a + b)²?",
         lesson="A PSD form obeys the parallelogram law, as the usual squared length does.",
+    ),
+    "trace_of_a_product": Theorem(
+        goal=(trace(A @ B), ">=", 0),
+        given=lambda proof: proof.psd(A).psd(B),
+        nudge="Put RᵀR for A. Which factor can move, so that B stands in the middle?",
+        lesson="tr AB is the inner product of A and B, read as long vectors. "
+        "So two PSD matrices never meet at an obtuse angle.",
     ),
 }

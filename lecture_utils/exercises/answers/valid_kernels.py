@@ -7,16 +7,28 @@ from scipy.spatial.distance import cdist
 
 from ...maths.psd import check_psd
 from ...maths.validation import Array
-from ...proofs import matrix, vector
-from ..kinds import Choice, Example, Function, Theorem, ValidOrNot, Value
+from ...proofs import diag, hadamard, matrix, scalar, vector
+from ...proofs.core.terms import Term
+from ..kinds import Choice, Example, Function, ProveOrRefute, Theorem, ValidOrNot, Value
 
 Phi, w = matrix(r"\Phi", "n", "D"), vector("w", "D")
 K, a, b = matrix("K", "n", "n"), vector("a", "n"), vector("b", "n")
+K1, K2, f = matrix("K_1", "n", "n"), matrix("K_2", "n", "n"), vector("f", "n")
 
 # One nudge for all, so that it tells nothing of the verdict.
 EITHER_WAY = (
     "Try the diagonal and a 2 × 2 determinant, and try to split it into parts in u and in v."
 )
+
+
+def _is_it_a_kernel(gram: Term, lesson: str, of_both: bool = True) -> ProveOrRefute:
+    return ProveOrRefute(
+        goal=(gram, "psd"),
+        given=lambda proof: proof.psd(K1).psd(K2) if of_both else proof.psd(K1),
+        nudge="Try 1 × 1 matrices first. If none refutes it, rewrite aᵀKa so that its sign is "
+        "evident, and end with hence_psd(K).",
+        lesson=lesson,
+    )
 
 
 def _points_and_width(rng: np.random.Generator, n: int) -> dict[str, object]:
@@ -96,7 +108,7 @@ EXERCISES = {
         goal=(Phi @ Phi.T - Phi @ w @ w.T @ Phi.T, "psd"),
         given=lambda proof: proof.assume(w.T @ w, 1),
         nudge="With z = Φᵀa, the form is ‖z‖² − (wᵀz)². Draw z and w, think of Pythagoras, "
-        "and end with psd(K).",
+        "and end with hence_psd(K).",
         lesson="A difference of kernels is valid when it removes only what was there.",
     ),
     "kernel_cauchy_schwarz": Theorem(
@@ -163,5 +175,18 @@ EXERCISES = {
         points=range(1, 51),
         nudge=EITHER_WAY,
         lesson="What two things share can often be counted by indicator features.",
+    ),
+    "difference_of_kernels": _is_it_a_kernel(
+        K1 - K2, "Some differences are valid, as in Exercise 5.5, but one bad case refutes a rule."
+    ),
+    "sum_of_kernels": _is_it_a_kernel(K1 + K2, "Its features are the two lists, end to end."),
+    "rescaled_kernel": _is_it_a_kernel(
+        diag(f) @ K1 @ diag(f), "Its features are f(u) φ(u), and f may be negative.", of_both=False
+    ),
+    "multiple_of_a_kernel": _is_it_a_kernel(
+        scalar("s") * K1, "It is valid for s ≥ 0, with the features √s φ(u).", of_both=False
+    ),
+    "product_of_kernels": _is_it_a_kernel(
+        hadamard(K1, K2), "Its features are all the products of one feature from each."
     ),
 }

@@ -9,7 +9,7 @@ from numpy.linalg import eigh, norm
 from scipy.spatial.distance import cdist
 
 from lecture_utils import Gaussian, Linear
-from lecture_utils.proofs import Proof, matrix, scalar, squared_norm, vector
+from lecture_utils.proofs import Proof, diag, hadamard, matrix, scalar, squared_norm, trace, vector
 from tests.exercises.tables.proof_forms import Later
 
 u, v = sp.IndexedBase("u"), sp.IndexedBase("v")
@@ -22,6 +22,8 @@ L, TOTIENTS = Linear(), np.array([int(sp.totient(n)) for n in range(1, 51)])
 FORM, BOUND = a**2 + 4 * a * b + 5 * b**2, 2 * y.T @ A @ y + 2 * z.T @ A @ z
 REST = Phi @ Phi.T - Phi @ w @ w.T @ Phi.T
 ff, fg, gg = f.T @ K @ f, f.T @ K @ g, g.T @ K @ g
+B, K1, K2 = (matrix(name, "n", "n") for name in ("B", "K_1", "K_2"))
+F = diag(vector("f", "n"))
 
 
 def roots(M):
@@ -47,12 +49,44 @@ def projected(rest, weights=x):
 
 
 def concluded(rest, weights=x):
-    return projected(rest, weights).psd(REST)
+    return projected(rest, weights).hence_psd(REST)
 
 
 def parabola(least):
     proof = Proof("").psd(K).invertible(gg).start(ff * gg)
     return proof.equals(fg**2 + gg * (least.T @ K @ least)).at_least(fg**2)
+
+
+def sandwich(outer, inner):
+    R = (proof := Proof("").psd(A).psd(B)).factor(outer)
+    return proof.start(trace(A @ B)).equals(trace(R @ inner @ R.T)).at_least(0)
+
+
+def two_factors():
+    proof = Proof("").psd(A).psd(B)
+    W = proof.factor(A, "R") @ proof.factor(B, "S").T
+    return proof.start(trace(A @ B)).equals(trace(W.T @ W)).at_least(0)
+
+
+def supposing(*grams):
+    proof = Proof("")
+    for gram in grams:
+        proof.psd(gram)
+    return proof
+
+
+def by_definition(gram, form, *given):
+    return above(x.T @ gram @ x, form, 0, supposing(*given)).hence_psd(gram)
+
+
+def quoted(gram, *given):
+    return supposing(*given).hence_psd(gram)
+
+
+def schur(first, second):
+    proof = supposing(K1, K2)
+    W = proof.factor(first, "R") @ diag(x) @ proof.factor(second, "S").T
+    return above(x.T @ hadamard(K1, K2) @ x, trace(W.T @ W), 0, proof).hence_psd(hadamard(K1, K2))
 
 
 # fmt: off
@@ -119,6 +153,10 @@ ANSWERS = {
         [Proof("").start(FORM).equals((a + 2 * b) ** 2 + b**2), Proof("").start(a**2).at_least(0)]),
     "length_of_a_sum": ([Later(parallelogram, y - z), Later(parallelogram, z - y)],
                         [Proof("").psd(A).start(BOUND).at_least(0)]),
+    "trace_of_a_product": (
+        [Later(sandwich, A, B), Later(sandwich, B, A), Later(two_factors)],
+        [Later(supposing, A, B, trace(A @ B)),
+         Later(lambda: supposing(A, B).start(trace(A)).at_least(0))]),
     "gaussian_gram": (
         [lambda X, s: np.exp(-0.5 * cdist(X / s, X / s, "sqeuclidean")),
          lambda X, s: [[math.exp(-norm(c - d) ** 2 / 2 / s / s) for c in X] for d in X]],
@@ -153,6 +191,22 @@ ANSWERS = {
         [L.on(lambda u: np.sqrt(TOTIENTS) * (u % T == 0)),
          L.on(lambda u: np.repeat(1.0 * (u % T == 0), TOTIENTS))],
         [L.on(lambda u: 1.0 * (u % T == 0)), [2, 3, 6], [2.5, 5]]),
+    "difference_of_kernels": (
+        [{K1: [[0]], K2: [[1]]}, {K1: np.eye(2), K2: np.ones((2, 2))}],
+        [{K1: [[2]], K2: [[1]]}, {K1: [[-1]], K2: [[1]]}, Later(supposing, K1, K2, K1 - K2)]),
+    "sum_of_kernels": (
+        [Later(by_definition, K1 + K2, x.T @ K1 @ x + x.T @ K2 @ x, K1, K2)],
+        [Later(quoted, K1 + K2, K1, K2), {K1: [[1]], K2: [[-2]]}, {K1: [[1]], K2: [[2]]}]),
+    "rescaled_kernel": (
+        [Later(by_definition, F @ K1 @ F, (F @ x).T @ K1 @ (F @ x), K1)],
+        [Later(quoted, F @ K1 @ F, K1), {K1: [[1, 1], [1, 1]], "f": [1, -1]}]),
+    "multiple_of_a_kernel": (
+        [{K1: [[1]], p: -1}, {K1: np.eye(2), "s": -0.5}],
+        [{K1: [[0]], p: -1}, {K1: [[-1]], p: 1}, Later(quoted, p * K1, K1, p)]),
+    "product_of_kernels": (
+        [Later(schur, K1, K2), Later(schur, K2, K1)],
+        [Later(supposing, K1, K2, hadamard(K1, K2)),
+         {K1: [[1, -1], [-1, 1]], K2: np.ones((2, 2))}]),
 }
 SLIPS = [
     ("first_inner_product", 1 * 4 + 2 * 3, "first by first"),

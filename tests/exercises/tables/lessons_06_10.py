@@ -7,7 +7,7 @@ from numpy.linalg import inv, norm, solve
 from sklearn.preprocessing import StandardScaler
 
 from lecture_utils.proofs import Proof, fraction, identity, matrix, scalar, squared_norm, vector
-from tests.exercises.tables.proof_forms import chain, proofs
+from tests.exercises.tables.proof_forms import chain, proofs, routes
 
 n = 30  # As in notebook 07, where a function can borrow it by accident.
 lam = sp.Symbol("lam", positive=True)
@@ -40,7 +40,31 @@ def projection(form):
     u, w = vector("u", "d"), vector("w", "d")
     M = identity("d") - u @ u.T
     proof = chain(Proof("").assume(u.T @ u, 1), form, w.T @ M @ w, 0, squared_norm(M @ w))
-    return proof if form == "unfinished" else proof.psd(M)
+    if form == "assumed":
+        return proof.psd(M)
+    return proof if form == "unfinished" else proof.hence_psd(M)
+
+
+def pushed():
+    X = matrix("X", "n", "d")
+    shift = scalar("n", positive=True) * scalar(r"\lambda", positive=True)
+    A, G = X.T @ X + shift * identity("d"), X @ X.T + shift * identity("n")
+    long, short = [A**-1 @ X.T @ G @ G**-1, A**-1 @ A @ X.T @ G**-1], [A**-1 @ A @ X.T @ G**-1]
+    return routes(lambda: Proof(""), A**-1 @ X.T, X.T @ G**-1, long, short)
+
+
+def resolvents():
+    K, s, t = matrix("K", "n", "n"), scalar("s", positive=True), scalar("t", positive=True)
+    S, T = K + s * identity("n"), K + t * identity("n")
+    middles = [S**-1 @ T @ T**-1 - T**-1], [S**-1 - S**-1 @ S @ T**-1, S**-1 @ (T - S) @ T**-1]
+    return routes(lambda: Proof("").psd(K), S**-1 - T**-1, (t - s) * S**-1 @ T**-1, *middles)
+
+
+def one_point_more():
+    A, x = matrix("A", "d", "d"), vector("x", "d")
+    B, update = A + x @ x.T, A**-1 - A**-1 @ x @ x.T @ A**-1 / (1 + x.T @ A**-1 @ x)
+    middles = [B**-1 @ B @ update], [update @ B @ B**-1]
+    return routes(lambda: Proof("").definite(A), update, B**-1, *middles)
 
 
 def letters(right):
@@ -168,6 +192,9 @@ ANSWERS = {
         ],
         [lambda X, w: waves(X, w) * sqrt(2 / len(w)), lambda X, w: waves(X, w) / sqrt(2)],
     ),
+    "push_through": pushed(),
+    "resolvent_identity": resolvents(),
+    "sherman_morrison": one_point_more(),
 }
 
 SLIPS = [

@@ -6,14 +6,15 @@ from numpy.linalg import norm, solve
 from scipy.optimize import brentq, minimize
 
 from lecture_utils.proofs import Proof, matrix, squared_norm, vector
-from tests.exercises.tables.proof_forms import chain, proofs
+from tests.exercises.tables.proof_forms import Later, chain, proofs
 
 c0, c1, c2, c3 = sp.symbols("c0:4", real=True)
 
 
-def price(form):
+def price(form, in_place_of_y=False):
     Phi, w, a, y = matrix(r"\Phi", "n", "D"), vector("w", "D"), vector("a", "n"), vector("y", "n")
-    floor, gain = 2 * (a.T @ y) - a.T @ Phi @ Phi.T @ a, squared_norm(w - Phi.T @ a)
+    values = Phi @ w if in_place_of_y else y
+    floor, gain = 2 * (a.T @ values) - a.T @ Phi @ Phi.T @ a, squared_norm(w - Phi.T @ a)
     return chain(Proof("").assume(y, Phi @ w), form, squared_norm(w), floor, gain)
 
 
@@ -41,7 +42,10 @@ ANSWERS = {
         [c0**2 + c3**2 + (c1**2 + c2**2) / 3, c0**2 + (c1 / sp.sqrt(3)) ** 2 + c2**2 / 3 + c3**2],
         [c0**2 + c1**2 / 2 + c2**2 + c3**2, c0 + c1 / 3 + c2 / 3 + c3],
     ),
-    "price_of_values": proofs(price),
+    "price_of_values": (
+        proofs(price)[0] + [Later(price, form, True) for form in ("down", "up")],
+        proofs(price)[1],
+    ),
     "refute_the_parabola": ([2 * np.pi, 5, -6, 12.5], [[5, 6], "six"]),
     "fit_within_budget": (
         [by_root, by_general_solver],

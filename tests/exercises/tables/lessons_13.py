@@ -4,8 +4,8 @@ import numpy as np
 from numpy.linalg import det, inv
 from scipy.stats import multivariate_normal
 
-from lecture_utils.proofs import Proof, matrix, vector
-from tests.exercises.tables.proof_forms import chain, proofs
+from lecture_utils.proofs import Proof, identity, matrix, scalar, vector
+from tests.exercises.tables.proof_forms import Later, chain, proofs, routes
 
 
 def noisy(K, s):
@@ -33,10 +33,18 @@ def without_the_log(K, y, s):
     return -(y @ inv(noisy(K, s)) @ y + det(noisy(K, s)) + len(y) * np.log(2 * np.pi)) / 2
 
 
-def best_weights(form):
+def best_weights(form, in_place_of_c=False):
     G, a, b, c = matrix("G", "n", "n"), vector("a", "n"), vector("b", "n"), vector("c", "n")
     large, small, gain = a.T @ G @ a - 2 * a.T @ c, -(b.T @ c), (a - b).T @ G @ (a - b)
+    small = -(b.T @ G @ b) if in_place_of_c else small
     return chain(Proof("").psd(G).assume(c, G @ b), form, large, small, gain)
+
+
+def covariances():
+    Phi, s = matrix(r"\Phi", "n", "D"), scalar("s", positive=True)
+    G, A = Phi @ Phi.T + s**2 * identity("n"), Phi.T @ Phi + s**2 * identity("D")
+    C = identity("D") - Phi.T @ G**-1 @ Phi
+    return routes(lambda: Proof(""), C, s**2 * A**-1, [A**-1 @ A @ C], [C @ A @ A**-1])
 
 
 # Right answers, then wrong ones that no hint foresees.
@@ -50,7 +58,11 @@ ANSWERS = {
             lambda K, new, prior, y, s: (by_inverse(K, new, prior, y, s)[0], prior),
         ],
     ),
-    "best_linear_prediction": proofs(best_weights),
+    "best_linear_prediction": (
+        proofs(best_weights)[0] + [Later(best_weights, form, True) for form in ("down", "up")],
+        proofs(best_weights)[1],
+    ),
+    "two_covariances": covariances(),
     "band_after_scaling": (["b", "(B)"], ["d"]),
     "log_marginal_likelihood": (
         [by_cholesky, lambda K, y, s: multivariate_normal(cov=noisy(K, s)).logpdf(y)],

@@ -1,4 +1,4 @@
-"""Ways to write the proof of an inequality, right and wrong."""
+"""Ways to write the proof of an inequality or an identity, right and wrong."""
 
 
 def chain(proof, form, large, small, gain):
@@ -20,6 +20,22 @@ def proofs(build):
         [Later(build, form) for form in ("down", "up", "difference")],
         [Later(build, form) for form in ("unfinished", "assumed")],
     )
+
+
+def routes(begin, first, last, *middles):
+    """For an identity: a right chain through each list of terms, and then wrong chains.
+
+    Those are the single leap, and one that stops short.
+    """
+
+    def through(*terms):
+        proof = begin().start(first)
+        for term in terms:
+            proof.equals(term)
+        return proof
+
+    wrong = [Later(through, last), Later(through, middles[0][0])]
+    return [Later(through, *middle, last) for middle in middles], wrong
 
 
 class Later:
