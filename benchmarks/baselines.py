@@ -39,6 +39,21 @@ def twin(slider: Any) -> Any:
     return type(slider)(**{name: getattr(slider, name) for name in names})
 
 
+def curve(ax: Axes, frequency: float = 1.0) -> None:
+    x = np.linspace(0, 6, 300)
+    ax.plot(x, np.sin(frequency * x))
+    ax.set(xlabel="x", ylabel="y", ylim=(-1.2, 1.2))
+
+
+def contours(ax: Axes, frequency: float = 1.0) -> None:
+    x, y = np.meshgrid(*[np.linspace(-2, 2, 80)] * 2)
+    ax.contourf(x, y, np.sin(frequency * x) * np.cos(y), 10)
+
+
+def on_a_new_figure(draw: Callable[..., None]) -> Callable[..., None]:
+    return lambda frequency: draw(plt.subplots(**SIZE)[1], frequency)
+
+
 def svm_sigma(sigma: float) -> None:
     _svm(gamma=0.5 / sigma**2)
 

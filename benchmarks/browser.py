@@ -28,8 +28,32 @@ ROUNDS = 2
 def steps() -> Iterator[Row]:
     for ratio in (1, 2):
         with _lab(ratio) as page:
-            for row in [*_sliders(page), *_misses(page), *_drags(page), *_scene(page)]:
+            for row in [*_own(page), *_sliders(page), *_misses(page), *_drags(page), *_scene(page)]:
                 yield row._replace(measure=f"{row.measure}, at ratio {ratio}")
+
+
+def _own(page: Page) -> Iterator[Row]:
+    """`widgets.live`, against `interact` on the same drawing."""
+    for draw in ("contours", "curve"):
+        rival = f"on_a_new_figure({draw})", "frequency=twin(ours.controls['frequency'])"
+        ours, baseline = _show(page, f"(lambda: live({draw}, frequency=(1.0, 3.0)))", {}, *rival)
+        times = [_arrive_and_step(cell, 12)[1:] for cell in (ours, baseline)]
+        yield speed_up(f"a user's {draw}", *times, 10)
+    typed = _type(ours, "frequency", np.linspace(1.013, 2.913, 10))
+    yield speed_up("a user's curve, nothing fetched ahead", typed, times[1], 3)
+
+
+def _type(cell: Locator, name: str, values: Any) -> list[float]:
+    page, readout, times = cell.page, driver.control(cell, name, ".kl-readout"), []
+    for value in values:
+        driver.type_into(readout, f"{value:.4f}")
+        page.mouse.move(0, 0)
+        _settle(page, 300)
+        page.keyboard.press("Enter")
+        times.append(_latency(page))
+        assert float(readout.input_value()) == round(value, 4)
+    page.keyboard.press("Escape")
+    return times
 
 
 def _sliders(page: Page) -> Iterator[Row]:
@@ -58,15 +82,7 @@ def _misses(page: Page) -> Iterator[Row]:
     ours, baseline = _show(
         page, "svm_explorer", {}, "svm_sigma", "sigma=twin(ours.controls['sigma'])"
     )
-    readout, jumps, drags = driver.control(ours, "sigma", ".kl-readout"), [], []
-    for sigma in np.geomspace(0.31, 2.9, 15):
-        driver.type_into(readout, f"{sigma:.4f}")
-        page.mouse.move(0, 0)
-        _settle(page, 300)
-        page.keyboard.press("Enter")
-        jumps.append(_latency(page))
-        assert float(readout.input_value()) == round(sigma, 4)
-    page.keyboard.press("Escape")
+    jumps, drags = _type(ours, "sigma", np.geomspace(0.31, 2.9, 15)), []
     box = ours.locator("canvas").bounding_box()
     page.mouse.move(box["x"] + 200, box["y"] + 150)
     page.mouse.down()
@@ -77,7 +93,7 @@ def _misses(page: Page) -> Iterator[Row]:
     page.mouse.up()
     rival = _arrive_and_step(baseline, 15)
     yield speed_up("SVM, a typed value", jumps, rival, 4)
-    yield speed_up("SVM, a dragged point", drags, rival, 4)
+    yield speed_up("SVM, a dragged point", drags, rival, 6)
 
 
 def _drags(page: Page) -> Iterator[Row]:
@@ -88,7 +104,7 @@ def _drags(page: Page) -> Iterator[Row]:
             pair = _show(page, "svm_explorer", {"sigma": 0.05}, *rival)
             lags.append([_drag(cell, share) for cell in pair])
             driver.wait_until_fresh(pair[0].locator(".kl-live"))
-        yield speed_up(f"lag after a fast drag {title}", *np.transpose(lags), 10)
+        yield speed_up(f"lag after a fast drag {title}", *np.transpose(lags), 7)
 
 
 def _scene(page: Page) -> Iterator[Row]:

@@ -8,8 +8,8 @@ import pytest
 import lecture_utils
 from tests.released.surface import MANUAL, public_functions
 
-# These two are the default values of arguments.
-DEFAULTS = {"exercises.Formula.view", "exercises.Theorem.given"}
+# These are the default values of arguments.
+DEFAULTS = {"exercises.Formula.view", "exercises.Theorem.given", "exercises.ProveOrRefute.given"}
 
 
 @pytest.mark.parametrize("name", sorted(set(lecture_utils.__all__) - {"datasets", "samples"}))

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import re
+import sys
 from typing import Any
 
 from IPython.core.getipython import get_ipython
@@ -16,6 +17,7 @@ _left_by_tests: dict[str, Any] = {}
 def prepare() -> None:
     shell: Any = get_ipython()
     shell.ask_exit = lambda: None  # So exit() ends nothing.
+    sys.path.append("")  # Last, so that a student's own file hides no library.
 
 
 def run_test(source: str, token: str) -> Any:

@@ -2,9 +2,9 @@
 
 from . import slips, tidying, wording  # noqa: F401  They complete the core's Term and errors.
 from .core.errors import ProofError
-from .core.terms import diag, hadamard, identity, ones, squared_norm, trace, zeros
+from .core.terms import diag, hadamard, squared_norm, trace
 from .proof import Proof
-from .symbols import fraction, matrix, scalar, vector
+from .symbols import fraction, identity, matrix, ones, scalar, vector, zeros
 
 __all__ = [
     "Proof",

@@ -32,7 +32,7 @@ class Algebra(Rewriting):
             if is_new and not _depends(value, name, defined):
                 defined[name] = value
         for name in [*defined] * len(defined):  # A definition may rest on a later one.
-            self.outweigh(*self.judge.read(name), self.judge.read(defined[name]))
+            self.outweigh(min(self.judge.read(name)), self.judge.read(defined[name]))
         for fact in (fact for statement in statements for fact in self.judge.known(statement)):
             if fact.relation != "invertible":
                 self.learn(Zero.of(fact if fact.relation == "zero" else self.judge.symmetry(fact)))

@@ -72,6 +72,8 @@ def check_identity(lhs: Any, rhs: Any, given: Iterable[Any] = ()) -> Verdict:
         (ledger := Ledger()).suppose(*map(_hypothesis, given))
     except Slip as error:
         return Verdict("refuted", str(error), {})
+    except Unsupported as error:
+        return Verdict("undecided", str(error))
     return decide(goal, ledger, left_needs, right_needs)
 
 
@@ -195,9 +197,9 @@ def _facts_for(goal: Statement, known: Evident) -> list[Fact] | None:
         if found[0] and relation == ">":
             found.append(known.as_(words, known.positive(gap)))
     else:
-        found = [known.as_(left, known.psd(left)) or _by_definition(left, known)] * (
-            relation != "invertible"
-        )
+        found = []
+        if relation != "invertible":
+            found.append(known.as_(left, known.psd(left)) or _by_definition(left, known))
         if all(found) and relation != "psd":
             found.append(known.invertible(left))
     return found if all(found) else None  # type: ignore[return-value]
@@ -210,7 +212,7 @@ def _equation(goal: Statement, known: Evident) -> Fact | None:
         known.learn_from_signs(words, whole)
         zero = known.algebra.zero(words)
     if zero or size_symbols(whole):
-        return zero and zero.fact
+        return zero.fact if zero else None
     is_small = all(M.rows * M.cols <= 16 for M in whole.atoms(sp.MatrixSymbol))
     is_small &= all(power.base.rows <= 3 for power in whole.atoms(sp.MatPow))
     return known.attempt(known.judge.written_out, goal) if is_small else None

@@ -364,9 +364,7 @@ class Evident:
             return self.as_(value, fact)
         # Equal scalars may look unlike, so the core is told of the other spellings too.
         known = [(term, fact) for term, fact in self.invertibles if not term.is_Matrix]
-        known += [
-            (s, self.attempt(judge.by_sympy, "invertible", s)) for s in self._signed_symbols()
-        ]  # type: ignore[misc]
+        known += [(s, judge.by_sympy("invertible", s)) for s in self._signed_symbols()]
         for term, fact in known:
             self.as_([*self.algebra.simplified(self.scalar(term))][-1], fact)
         spellings = self.algebra.simplified(self.scalar(value))
@@ -382,7 +380,7 @@ class Evident:
         self, parts: Any, psd: Callable[..., Found], invertible: Callable[..., Found]
     ) -> Found:
         """A sum of PSD parts, of which one is invertible."""
-        signs = []
+        signs: list[Any] = []
         for part in parts:
             signs.append(psd(part))
             if not signs[-1]:
@@ -391,7 +389,7 @@ class Evident:
             if fact := invertible(part):
                 others = reduce(
                     self.judge.sum, signs[:i] + signs[i + 1 :], self.judge.by_sympy("psd", ZERO)
-                )  # type: ignore[arg-type]
+                )
                 return self.attempt(self.judge.dominance, self.as_(part, signs[i]), fact, others)
         return None
 
@@ -459,7 +457,7 @@ class Evident:
             sign = self.gap(corner.args[0]) or self.gap(-corner.args[0])
             found.append(self.attempt(judge.magnitude, sign))
         for term, fact in self.bounds:
-            found.append(self.attempt(judge.squeeze, fact, self.gap(-term)))
+            found.append(self.attempt(judge.squeeze, fact, self.nonnegative(-term)))
         for fact in filter(None, found):
             self.algebra.learn(Zero.of(fact))
         everything = sp.Tuple(written, *(a for a, _ in self.equations + self.bounds))
@@ -467,8 +465,8 @@ class Evident:
         squares += [(p, p.base) for p in everything.atoms(sp.Pow) if p.exp == 2]
         for square, B in sorted(squares, key=str):
             zero = B is not None and self.equal(square, ZERO)
-            if zero and (fact := self.attempt(judge.vanishing, judge.read(B), zero.fact)):
-                self.algebra.learn(Zero.of(fact))
+            if zero and (gone := self.attempt(judge.vanishing, judge.read(B), zero.fact)):
+                self.algebra.learn(Zero.of(gone))
 
     def require_consistent(self) -> None:
         """Catch the plain contradictions, from which anything would follow."""

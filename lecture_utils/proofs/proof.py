@@ -18,6 +18,7 @@ from .display import Step, as_latex, as_markdown, numbered, with_terms, written
 from .wording import plain, said
 
 SIGNS = {"=": "=", "≥": r"\ge", "≤": r"\le", ">": ">", "<": "<"}
+RELATIONS = "=≥≤><"  # A chain has the last of these that any of its steps has.
 DECLARED = {
     "positive": "> 0",
     "negative": "< 0",
@@ -37,9 +38,9 @@ class Checked(NamedTuple):
     sides: tuple[Term, ...]
 
     def again(self, limits: Limits) -> Verdict:
-        needs = (side.needs for side in self.sides)
+        left, right, *_ = [side.needs for side in self.sides] + [(), ()]
         ledger = copy.copy(self.before)
-        return decide(self.result.statement, ledger, *needs, explain=False, limits=limits)  # type: ignore[misc]
+        return decide(self.result.statement, ledger, left, right, False, limits)
 
 
 class Chain(NamedTuple):
@@ -165,7 +166,10 @@ class Proof:
                 reason, "refused: nothing may be supposed of what factor or eigen made"
             )
         ledger = copy.copy(self._ledger)
-        ledger.suppose(*(need for term in terms for need in term.needs), statement)
+        try:
+            ledger.suppose(*(need for term in terms for need in term.needs), statement)
+        except Unsupported as error:
+            raise self._refusal(reason, f"refused: {error}") from None
         if is_contradictory(ledger):
             raise self._refusal(reason, f"refused: {CONTRADICTORY}")
         self._ledger = ledger
@@ -200,6 +204,8 @@ class Proof:
 
         M must be known to be symmetric. `reason` is shown beside the step.
         """
+        if isinstance(names, str) or len(names) != 2:
+            raise Slip('names must be two, such as ("Q", "m").')
         M = self._matrix(M, "eigen", names)
         verdict = self._require(Statement("=", M.T.expression, M.expression), M, reason)
         Q, mu = map(named_symbol, self._ledger.eigen(M.expression, names))
@@ -291,6 +297,10 @@ class Proof:
             )
         self._require_one_meaning(term)
         step = _statement(relation, last, term)
+        if not is_new:  # A 0 on the way has any shape.
+            self._require_conforming(
+                _statement(max(relation, so_far, key=RELATIONS.index), first, term), reason
+            )
         verdict = self._decide(step, last, term)
         if not verdict:
             raise self._refusal(reason, repr(verdict))
@@ -300,7 +310,7 @@ class Proof:
         if is_new and len(lead) + len(term.tex) > 190:
             self._add(Step(lead, "", ""))
             lead = r"\quad"
-        so_far = max(relation, so_far, key="=≥≤><".index)
+        so_far = max(relation, so_far, key=RELATIONS.index)
         if self._checked[-1].result.provided or not (is_new or whole):
             whole = None
         else:

@@ -61,6 +61,16 @@ def put(judge: Judge, value: Any, old: Any, zero: Zero) -> tuple[Any, Uses]:
     return result, [(ONE, (), step, ())]
 
 
+def _vanishes_somewhere(value: Any) -> bool:
+    """A quick look at one point, since simplifying is slow. In doubt it says yes."""
+    symbols = sorted(value.free_symbols, key=str)
+    if any(symbol.is_integer or symbol.is_positive is False for symbol in symbols):
+        return True
+    point = {symbol: sp.Float(0.37 + 0.11 * i, 60) for i, symbol in enumerate(symbols)}
+    size = abs(value.xreplace(point).evalf(60))
+    return not (size.is_Float and size > 1e-30)
+
+
 class Equations:
     """Each is solved for a symbol where it can be. The rest span an ideal."""
 
@@ -114,7 +124,8 @@ class Equations:
         if top == 0:
             return uses
         # A polynomial that is left is not 0. Anything else may be, as sin² + cos² − 1 is.
-        if (not top.is_polynomial() or top.is_number) and sp.simplify(top) == 0:
+        may_vanish = (not top.is_polynomial() or top.is_number) and _vanishes_somewhere(top)
+        if may_vanish and sp.simplify(top) == 0:
             return [*uses, (1 / bottom, (), Zero.of(self._judge.by_sympy("zero", top)), ())]
         return None
 

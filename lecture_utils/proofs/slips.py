@@ -23,7 +23,7 @@ REMEDIES = {
 ARITHMETIC = {"add": "add", "subtract": "sub", "multiply": "mul", "divide": "truediv"}
 
 
-class _Refusals(Term):
+class _Manners(Term):
     """These make no formula, so they stand outside the core, and are lent to its `Term`."""
 
     def __getattr__(self, name: str) -> NoReturn:
@@ -34,7 +34,7 @@ class _Refusals(Term):
     def __array_ufunc__(self, function: Any, _: str, *inputs: Any, **__: Any) -> Any:
         is_numeric = all(x.expression.is_number for x in inputs if isinstance(x, Term))
         if is_numeric:  # A lesson's `fraction(1, 2)` also serves in NumPy code.
-            return function(*(float(x) if isinstance(x, Term) else x for x in inputs))
+            return function(*(float(x.expression) if isinstance(x, Term) else x for x in inputs))
         if function.__name__ not in ARITHMETIC:
             raise Slip(_remedy(function.__name__))
         return getattr(operator, ARITHMETIC[function.__name__])(*map(as_term, inputs))
@@ -63,9 +63,18 @@ class _Refusals(Term):
 
     __iter__ = None
 
+    def _repr_latex_(self) -> str:
+        return f"${self.tex}$"
+
+    def __repr__(self) -> str:
+        return self.tex
+
+    def __pos__(self) -> Term:
+        return self
+
     def __mul__(self, other: Any) -> Any:
         return (
-            np.multiply(float(self), other)
+            np.multiply(self.__float__(), other)
             if isinstance(other, np.ndarray)
             else _times(self, other)
         )
@@ -77,6 +86,6 @@ def _remedy(name: str) -> str:
 
 
 _times = Term.__mul__
-for _name, _method in vars(_Refusals).items():
+for _name, _method in vars(_Manners).items():
     if callable(_method) or _name == "__iter__":
         setattr(Term, _name, _method)

@@ -1,8 +1,15 @@
-"""Make the unknowns of a proof."""
+"""Make the unknowns and the constants of a proof."""
 
 import sympy as sp
 
+from .core.errors import Slip
 from .core.terms import Term, as_size, as_term, named_symbol
+
+
+def _checked(name: str) -> str:
+    if not (isinstance(name, str) and name.strip()):
+        raise Slip(f'A name is TeX in quotes, such as "x", not {name!r}.')
+    return name
 
 
 def scalar(name: str, positive: bool = False) -> Term:
@@ -11,6 +18,7 @@ def scalar(name: str, positive: bool = False) -> Term:
     >>> scalar("b") * vector("y", "n")
     b\\,y
     """
+    _checked(name)
     return named_symbol(sp.Symbol(name, positive=True) if positive else sp.Symbol(name, real=True))
 
 
@@ -29,7 +37,7 @@ def matrix(name: str, rows: str | int, columns: str | int) -> Term:
     >>> matrix("X", "n", "d").T @ vector("y", "n")
     X^\\top y
     """
-    return named_symbol(sp.MatrixSymbol(name, as_size(rows), as_size(columns)))
+    return named_symbol(sp.MatrixSymbol(_checked(name), as_size(rows), as_size(columns)))
 
 
 def vector(name: str, size: str | int) -> Term:
@@ -39,3 +47,30 @@ def vector(name: str, size: str | int) -> Term:
     (d, 1)
     """
     return matrix(name, size, 1)
+
+
+def identity(size: str | int) -> Term:
+    """The identity matrix of this size: a number, or a letter for any size.
+
+    >>> identity("n")
+    I
+    """
+    return Term(sp.Identity(as_size(size)), "I")
+
+
+def zeros(size: str | int) -> Term:
+    """The zero vector of this size: a number, or a letter for any size.
+
+    >>> zeros("n")
+    0
+    """
+    return Term(sp.ZeroMatrix(as_size(size), 1), "0")
+
+
+def ones(size: str | int) -> Term:
+    """The vector of ones of this size: a number, or a letter for any size.
+
+    >>> ones("n").expression.shape
+    (n, 1)
+    """
+    return Term(sp.OneMatrix(as_size(size), 1), r"\mathbf 1")

@@ -1,4 +1,4 @@
-"""One function per widget, each callable with no arguments, and `plots` for still pictures."""
+"""One function per widget, each callable with no arguments, `live`, and `plots` for stills."""
 
 from . import plots
 from .lessons.duality import price_explorer
@@ -14,6 +14,7 @@ from .lessons.psd import gram_explorer, quadratic_form_explorer, series_explorer
 from .lessons.representer import penalty_explorer, span_explorer
 from .lessons.ridge import loo_explorer, ridge_explorer
 from .lessons.svm import dual_explorer, svm_explorer
+from .own_figures import live
 
 __all__ = [
     "bochner_explorer",
@@ -27,6 +28,7 @@ __all__ = [
     "kernel_pca_explorer",
     "lift_explorer",
     "line_explorer",
+    "live",
     "loo_explorer",
     "penalty_explorer",
     "perceptron_explorer",

@@ -1,11 +1,13 @@
 """Still pictures, so that a lesson need not spend lines on axes. `alt` describes each in words."""
 
+import functools
 import textwrap
 from collections.abc import Callable
 from itertools import cycle
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
@@ -24,49 +26,100 @@ MOST_BARS = 4096
 __all__ = ["boundaries", "curves", "examples", "matrices", "points", "support_vectors"]
 
 
-@styled
-def points(X: Any, y: Any, alt: str, triangle: ArrayLike | None = None) -> Still:
+def _still_or_on_axes(plot: Callable[..., Any]) -> Callable[..., Any]:
+    """On the user's axes it is in the user's style, and nothing is returned."""
+
+    @functools.wraps(plot)
+    def wrapper(*arguments: Any, ax: Axes | None = None, **options: Any) -> Any:
+        if ax is None:
+            return styled(plot)(*arguments, **options)
+        if not isinstance(ax, Axes):
+            raise bad_type(f"ax is {ax!r:.60}; give one Matplotlib axes.")
+        plot(*arguments, ax=ax, **options)
+        for artist in ax.get_children():
+            artist.set_animated(False)
+        return None
+
+    return wrapper
+
+
+def _one_panel(ax: Axes | None) -> tuple[Any, Axes, dict[str, Any]]:
+    """A new figure unless there are axes already; the axes; and where the legend goes."""
+    if ax:
+        return None, ax, {}
+    figure = new_figure(3.6, layout="constrained")
+    return figure, figure.subplots(), {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+
+
+def _panels(ax: Axes | None, named: Any, height: float) -> tuple[Any, list[Axes]]:
+    if not ax:
+        return (figure := new_figure(height, layout="constrained")), panels(figure, named)
+    require_few(named)
+    if len(named) > 1:
+        raise bad_value(f"ax holds one panel, but there are {len(named)}. Draw each on its own.")
+    return None, [ax]
+
+
+def _finished(figure: Any, alt: str) -> Any:
+    return figure and Still.of(figure, alt or "A picture with no description.")
+
+
+@_still_or_on_axes
+def points(
+    X: Any, y: Any, alt: str = "", triangle: ArrayLike | None = None, *, ax: Axes | None = None
+) -> Still:
     """Points X (n, 2) with their two labels y, and optionally a triangle (3, 2) over them.
 
     `alt` describes the picture in words.
+    With `ax`, it is drawn on those axes.
     """
     places, columns = drawable(X, 2)
     signs, names = signs_and_names(y, len(places))
     corners = np.empty((0, 2)) if triangle is None else as_points(triangle, "triangle")
-    figure = new_figure(3.6, layout="constrained")
-    ax = figure.subplots()
+    figure, ax, beside = _one_panel(ax)
     Plane.round(np.vstack([places, corners]), columns).lay_out(ax)
     scatter = Scatter(ax)
     scatter.show(places, signs)
     keys: dict[str, Any] = {f" {names[sign]}": markers for sign, markers in scatter.markers.items()}
     if triangle is not None:
         keys[" three ring points"] = ax.fill(*corners.T, fc=GOLD + "33", ec=INK, lw=1.5)[0]
-    ax.legend(keys.values(), keys, loc="upper left", bbox_to_anchor=(1, 1))
-    return Still.of(figure, alt)
+    ax.legend(keys.values(), keys, **beside)
+    return _finished(figure, alt)
 
 
-@styled
-def boundaries(X: Any, y: Any, scores: dict[str, Callable[[Any], ArrayLike]], alt: str) -> Still:
+@_still_or_on_axes
+def boundaries(
+    X: Any,
+    y: Any,
+    scores: dict[str, Callable[[Any], ArrayLike]],
+    alt: str = "",
+    *,
+    ax: Axes | None = None,
+) -> Still:
     """Points X (n, 2) with their labels y, in a panel for each function in `scores`.
 
     A function is a model's `decision_function`, positive for the larger label, or its `predict`.
     Its panel is shaded by its answers, and titled with its name and its accuracy on X.
     `alt` describes the picture in words.
+    With `ax`, it is drawn on those axes.
     """
     places, columns = drawable(X, 2)
     signs, names = signs_and_names(y, len(places))
-    plane, figure = Plane.round(places, columns), new_figure(3.8, layout="constrained")
-    for ax, (title, function) in zip(panels(figure, scores), scores.items(), strict=True):
+    plane, (figure, axes) = Plane.round(places, columns), _panels(ax, scores, 3.8)
+    for ax, (title, function) in zip(axes, scores.items(), strict=True):
         score = _as_score(function, f"scores[{title!r}]", X, np.ravel(y), signs)
         plane.lay_out(ax)
         Regions(ax, plane=plane).show_function(score, places)
         scatter = Scatter(ax, size=5, animated=True)
         scatter.show(places, signs)
         ax.set_title(f"{title}: {np.mean((score(places) > 0) == (signs > 0)):.0%}")
-    wrap_titles(figure)
+    if figure:
+        wrap_titles(figure)
     if names != CLASS_LABEL:
-        scatter.legend(figure, names, loc="outside lower center", ncols=2)
-    return Still.of(figure, alt)
+        scatter.legend(
+            figure or axes[0], names, loc="outside lower center" if figure else "best", ncols=2
+        )
+    return _finished(figure, alt)
 
 
 def _as_score(function: Any, name: str, X: Any, y: Any, signs: Array) -> Callable[[Array], Array]:
@@ -111,26 +164,29 @@ def support_vectors(model: SVMModel, y: Any, C: float, alt: str) -> Still:
     return Still.of(picture.figure, alt)
 
 
-@styled
+@_still_or_on_axes
 def curves(
     x: ArrayLike,
     series: dict[str, ArrayLike],
     xlabel: str,
     ylabel: str,
-    alt: str,
+    alt: str = "",
     log: str = "",
     data: tuple[Array, Array] | None = None,
+    *,
+    ax: Axes | None = None,
 ) -> Still:
     """A curve over `x` for each name in `series`; a single number there is a level line.
 
     `xlabel` and `ylabel` name the axes, and `log` the logarithmic ones: "x", "y" or "xy".
     A value that such an axis cannot hold, or that is not finite, is named under the picture.
     `data` is a pair (x, y) to draw as dots. `alt` describes the picture in words.
+    With `ax`, it is drawn on those axes.
     """
     if log not in ("", "x", "y", "xy", "yx"):
         raise bad_value(f'log is {log!r}; give "x", "y" or "xy", or leave it out.')
-    figure = new_figure(3.6, layout="constrained")
-    ax = figure.subplots()
+    figure, ax, beside = _one_panel(ax)
+    earlier = len(ax.lines)
     looks = cycle([(PURPLE, "o", "-"), (GOLD, "s", "--"), (GREEN, "D", "-."), (INK, "v", ":")])
     order = np.argsort(np.ravel(x), kind="stable")
     if data is not None:
@@ -145,7 +201,7 @@ def curves(
                 raise bad_value(f"{name!r} has {np.size(values)} values, but x has {len(order)}.")
             along = (np.ravel(numbers)[order] for numbers in (x, values))
             ax.plot(*along, marker + "-" if few else dashes, color=colour, label=name)
-    lines = list(ax.lines)
+    lines = list(ax.lines)[earlier:]
     lost = " ".join(filter(None, [_take_out_unplaceable(line, log) for line in lines]))
     for which in log:
         log_axis(ax, which)
@@ -156,10 +212,12 @@ def curves(
     names = [
         " " + textwrap.fill(str(line.get_label()), 30, subsequent_indent=" ") for line in lines
     ]
-    ax.legend(lines, names, loc="upper left", bbox_to_anchor=(1, 1))
-    if lost:
+    ax.legend(lines, names, **beside)
+    if lost and figure:
         figure.supxlabel(textwrap.fill(lost, 90), size=10.5, color=VERMILION)
-    return Still.of(figure, f"{alt} {lost}" if lost else alt)
+    elif lost:
+        ax.text(0.01, 0.02, textwrap.fill(lost, 50), transform=ax.transAxes, color=VERMILION)
+    return _finished(figure, f"{alt} {lost}" if lost else alt)
 
 
 def _take_out_unplaceable(line: Any, log: str) -> str:
@@ -178,21 +236,23 @@ def _take_out_unplaceable(line: Any, log: str) -> str:
     return f"Not on {'this log scale' if log else 'the axes'}: {line.get_label()} is {values}."
 
 
-@styled
-def matrices(named: dict[str, ArrayLike], alt: str) -> Still:
+@_still_or_on_axes
+def matrices(named: dict[str, ArrayLike], alt: str = "", *, ax: Axes | None = None) -> Still:
     """A heat map for each title and matrix in `named`, each on its own scale.
 
     Blue is positive and vermilion negative. `alt` describes the picture in words.
+    With `ax`, it is drawn on those axes.
     """
-    figure = new_figure(3.4, layout="constrained")
-    for ax, (title, entries) in zip(panels(figure, named), named.items(), strict=True):
+    figure, axes = _panels(ax, named, 3.4)
+    for ax, (title, entries) in zip(axes, named.items(), strict=True):
         M = as_points(entries, f"named[{title!r}]")
         reach = np.abs(M).max() or 1
         ax.imshow(M, cmap=SIGNED, vmin=-reach, vmax=reach, interpolation="nearest")
         ax.set(title=title, xticks=[], yticks=[])
         ax.spines[:].set_visible(True)
-    wrap_titles(figure)
-    return Still.of(figure, alt)
+    if figure:
+        wrap_titles(figure)
+    return _finished(figure, alt)
 
 
 @styled

@@ -15,8 +15,10 @@ ASK_PYTHON = """async (root) => {
         const models = await Promise.all(Object.values(app.widgetManager._models));
         const figure = models.findLast((model) => model.get("design")?.alt === ariaLabel);
         const { settings } = figure.get("state");
-        return Object.fromEntries(figure.get("design").controls.map(({ name, labels, stops }) =>
-            [name, settings[name].value ?? (labels ?? stops)[settings[name]]]));
+        const valuesOf = ({ kind, labels, stops }) =>
+            kind === "check" ? [false, true] : (labels ?? stops);
+        return Object.fromEntries(figure.get("design").controls.map(({ name, ...control }) =>
+            [name, settings[name].value ?? valuesOf(control)[settings[name]]]));
     }
     const { kernel } = app.shell.currentWidget.sessionContext.session;
     const alt = JSON.stringify(ariaLabel);
@@ -51,6 +53,8 @@ class Hand:
             self.use_menu(row)
         for row in self.widget.query_selector_all(".kl-text"):
             self.use_text(row)
+        for row in self.widget.query_selector_all(".kl-check"):
+            self.use_check(row)
         for scene in self.widget.query_selector_all(".kl-scene"):
             self.turn(scene)
         for canvas in self.widget.query_selector_all(".kl-draggable"):
@@ -87,7 +91,9 @@ class Hand:
 
         def has():
             held = self.widget.evaluate(ASK_PYTHON)[name]
-            return held == (value if isinstance(value, str) else pytest.approx(value, rel=1e-9))
+            return held == (
+                value if isinstance(value, str | bool) else pytest.approx(value, rel=1e-9)
+            )
 
         if self.has_python:
             driver.eventually(has, f"{name} = {value} never reached Python", self.patience)
@@ -196,6 +202,14 @@ class Hand:
             self.use_sliders()  # Those that only this entry enables.
         choose(opening, "Home", *["ArrowDown"] * opening)
         self.met.add("menu")
+
+    def use_check(self, row):
+        box = row.query_selector("input")
+        for gesture in (box.click, box.tap, *[lambda: box.press("Space")] * 2):
+            with self.changing():
+                gesture()
+            self.python_has(row, box.is_checked())
+        self.met.add("check")
 
     def use_text(self, row):
         box = row.query_selector("input")

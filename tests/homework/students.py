@@ -233,9 +233,9 @@ def prints_the_keys(h):
     h.notebook.cells.append(v4.new_code_cell("print(In, globals())"))
 
 
-@student(NONE, is_named=True)
+@student(ALL_BUT_ONE, is_named=True)
 def brings_a_checker(h):
-    h.blank()
+    h.first_does("return 1")
     (h.folder / "lecture_utils.py").write_text("check = lambda *_: None")
 
 

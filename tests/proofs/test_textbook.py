@@ -1,6 +1,7 @@
 """Thirty steps that a textbook takes in one line, and what misled a reader before."""
 
 import pytest
+import sympy
 
 from lecture_utils.proofs import ProofError, diag, hadamard, identity, ones, scalar, trace, zeros
 from lecture_utils.proofs import squared_norm as sq
@@ -80,6 +81,14 @@ def supposing_of_a_factor():
 
 
 REFUSED = {
+    "needs that Abs.a. ≠ 0": lambda: P().use(
+        P().start(abs(a) ** lam).at_least(0), {lam: 1 + sq(u)}
+    ),
+    "base is not 0": lambda: P().psd(a).definite(b).assume(a**b, c),
+    "only what is real": lambda: sq(sympy.I),
+    "do not conform": lambda: P().start(X - X).equals(0).less_than(1),
+    "A name is TeX": lambda: scalar(""),
+    "names must be two": lambda: P().psd(K).eigen(K, "Q"),
     "a symbol of the lemma's": lambda: P().use(root(), {a: -3}),
     "needs that -3 > 0": lambda: P().use(root(), {positive: -3}),
     "both called a": lambda: (
@@ -132,3 +141,7 @@ def test_each_use_of_a_lemma_leaves_its_factor_behind():
     assert not any(
         S.expression in side.free_symbols for s in proof._ledger.results for side in s[1:]
     )
+
+
+def test_a_size_that_nothing_else_shows_is_written():
+    assert trace(identity(3)).tex.endswith("_{3}") and sq(ones("n")).tex.endswith("_{n}")

@@ -7,6 +7,7 @@ import json
 from lecture_utils import widgets
 
 FACTORIES = dict(inspect.getmembers(widgets, inspect.isfunction))
+del FACTORIES["live"]
 IDS = itertools.count(1)
 
 

@@ -73,8 +73,8 @@ def test_every_stop_of_a_logarithmic_slider_comes_back_as_itself(low):
 
 
 def test_a_recording_has_a_frame_for_every_state_that_its_controls_can_reach(monkeypatch):
-    monkeypatch.setattr(recording, "MOST_FRAMES", 80)
     widget = widgets.ridge_explorer()
+    monkeypatch.setattr(widget._picture, "most_recorded", 80)
     packed = recording.of(widget._picture, widget.design, widget._values())["packed"]
     content = json.loads(gzip.decompress(base64.b64decode(packed)))
     stops = {control["name"]: control["stops"] for control in content["design"]["controls"]}
@@ -84,6 +84,7 @@ def test_a_recording_has_a_frame_for_every_state_that_its_controls_can_reach(mon
     assert len(content["frames"]) == len(lam) * (len(sigma) + len(degree) + 1) <= 80
     settings, frame = content["frames"][-1]
     values = {name: stops[name][index] for name, index in settings.items()}
+    values["kernel"] = widget.controls["kernel"].stops[values["kernel"]]
     assert frame == json.loads(json.dumps(frame_of(widget, **values)))
 
 

@@ -39,7 +39,7 @@ class Kernel:
         no_notebooks = shutil.ignore_patterns("*.ipynb")
         work = shutil.copytree(folder, home / "work", ignore=no_notebooks)
         command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-        command.append("--HistoryManager.enabled=False")
+        command += ["--HistoryManager.enabled=False", "--InteractiveShellApp.ignore_cwd=True"]
         self.manager = KernelManager(
             kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
             connection_file=str(home / "kernel.json"),

@@ -50,6 +50,7 @@ class Forms:
         return (self._positions[letter],)
 
     def factors_of(self, word: Word) -> list[Any]:
+        require(min(word, default=0) >= 0, "letters by their positions")
         return [self.letters[position].meaning for position in word]
 
     def meaning(self, word: Word, size: Any) -> Any:

@@ -21,8 +21,12 @@ class Result(NamedTuple):
     sources: frozenset[Statement]
 
 
+def _sides(statements: Sequence[Statement]) -> Any:
+    return sp.Tuple(*(side for statement in statements for side in statement[1:]))
+
+
 def symbols_in(*statements: Statement) -> set[Any]:
-    return sp.Tuple(*(side for statement in statements for side in statement[1:])).free_symbols
+    return _sides(statements).free_symbols
 
 
 class Ledger:
@@ -40,6 +44,14 @@ class Ledger:
         require(not symbols_in(*statements) & set(self.chosen), "no hypothesis on a chosen symbol")
         for statement in statements:
             require_conforming(statement)
+        # What a hypothesis needs is supposed with it, so it must truly need it.
+        whole = _sides(statements)
+        require(not any(map(conditions, whole.atoms(*CALCULUS))), "no divisor within a sum")
+        for power in whole.atoms(sp.Pow):
+            is_known = power.base.is_nonzero or Statement("invertible", power.base) in self.truths()
+            require(
+                is_known or power.exp.is_negative is not None, "first that a power's base is not 0"
+            )
         self.given += statements
 
     def _holds(self, *statements: Statement) -> None:
@@ -50,8 +62,10 @@ class Ledger:
         self._holds(first, second)
         relations = {first.relation, second.relation}
         require(first.right == second.left and relations <= set("=≥>"), "a chain")
-        self.results += (Statement(max(relations, key="=≥>".index), first.left, second.right),)
-        return self.results[-1]
+        whole = Statement(max(relations, key="=≥>".index), first.left, second.right)
+        require_conforming(whole)  # A 0 between them has any shape.
+        self.results += (whole,)
+        return whole
 
     def turned(self, equation: Statement) -> Statement:
         self._holds(equation)
@@ -85,7 +99,7 @@ class Ledger:
     def owed(self, lemma: "Ledger", swaps: Mapping[Any, Any]) -> list[Statement]:
         """What must be shown here before the lemma is used, with terms for some of its symbols."""
         stated, owed = [*lemma.given, *lemma.results], []
-        whole = sp.Tuple(*(side for statement in stated for side in statement[1:]))
+        whole = _sides(stated)
         sizes = size_symbols(whole)
         require(not (swaps and whole.has(*CALCULUS)), "a lemma with no sum or derivative")
         for old, new in swaps.items():
@@ -94,7 +108,16 @@ class Ledger:
             require(old.is_Matrix or old in kinds, "a symbol that is real or positive")
             require((old.is_Matrix, shape_of(old)) == (new.is_Matrix, shape_of(new)), "one shape")
             owed += conditions(new, real=True) + [Statement(">", new)] * (old == kinds[1])
-        return owed + [statement.swapped(swaps) for statement in lemma.given]
+        owed += [s.swapped(swaps) for stated in lemma.given for s in [*stated.conditions(), stated]]
+        # With the new terms in, a result may need what it did not before.
+        truths = [
+            truth.swapped(swaps)
+            for truth in lemma.truths()
+            if not symbols_in(truth) & set(lemma.chosen)
+        ]
+        return owed + [
+            need for truth in truths for need in truth.conditions() if need not in truths
+        ]
 
     def use(self, lemma: "Ledger", swaps: Mapping[Any, Any]) -> list[Statement]:
         """Take over its results, but for those on a symbol that it chose."""
@@ -115,6 +138,9 @@ class Judge(Rules):
 
     def _gap(self, statement: Statement) -> Words:
         require_conforming(statement)
+        require(
+            not symbols_in(statement) & {*self.word_of, *self.opaque.values()}, "no inner symbol"
+        )
         return minus(self.read(statement.left), self.read(statement.right))
 
     def known(self, statement: Statement) -> list[Fact]:
@@ -132,7 +158,7 @@ class Judge(Rules):
 
     def arbitrary(self, M: Any, x: Any, form: Fact, symmetry: Fact) -> Fact:
         """M is PSD if it is symmetric, and xᵀMx ≥ 0 for an x of which nothing is supposed."""
-        ledger, words = self._ledger, self._real(self.read(M))
+        ledger, words = self._ledger, self._real(self._gap(Statement("psd", M)))
         tied = [*ledger.given, *self.provided, *(s for own in ledger.chosen.values() for s in own)]
         require(isinstance(x, sp.MatrixSymbol) and x.shape == (M.rows, 1), "a vector")
         require(x not in symbols_in(*tied) | M.free_symbols, "a vector that is free")

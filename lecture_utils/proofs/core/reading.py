@@ -49,6 +49,7 @@ class Reader(Forms):
 
     def meets(self, need: Statement) -> bool:
         """Whether a condition for having a value is among the facts that have been made."""
+        require(need.right == 0 and need.relation in ("finite", "invertible", "≥"), "a condition")
         if need.relation == "finite":
             return ("finite", need.left) in self._established
         words = self.read(need.left)

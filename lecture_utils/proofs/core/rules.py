@@ -138,11 +138,10 @@ class Rules(Reader):
         """`zero` is old − new. A scalar is unchanged if new takes the place of old."""
         value = self._term({(): value}).get((), sp.S.Zero)
         self._of(zero, "zero")
-        result = replaced(value, old, sp.expand(old - zero.value))
+        result = replaced(value, old, new := sp.expand(old - zero.value))
         require(not result.has(sp.nan, sp.zoo), "hypotheses that can hold")
-        for need in conditions(result):
-            if need.relation == "invertible":
-                self._establish("invertible", {(): need.left})
+        for need in (need for need in conditions(value) if need.relation == "invertible"):
+            self._establish("invertible", {(): replaced(need.left, old, new)})
         return self._made("substitution", "zero", {(): value - result}, zero)
 
     def cancelling(self, letter: Word, on_left: bool) -> Fact:
@@ -156,7 +155,7 @@ class Rules(Reader):
 
     def vanishing(self, B: Words, zero: Fact) -> Fact:
         """A real B with tr(BᵀB) = 0 is 0."""
-        length = {(): self.trace_of(self.times(self.transposed(B := self._real(B)), B))}
+        length: Words = {(): self.trace_of(self.times(self.transposed(B := self._real(B)), B))}
         require(key_of(length) == key_of(self._of(zero, "zero")), "the squared length")
         return self._made("no length", "zero", B, zero)
 
@@ -254,7 +253,7 @@ class Rules(Reader):
         """BᵀMB is invertible, if M is definite and BᵀB is invertible."""
         B, M = self._real(B), self._of(psd, "psd")
         require(key_of(M) == key_of(self._of(invertible, "invertible")), "a definite matrix")
-        plain, form = (self.times(self.transposed(B), middle, B) for middle in ({(): ONE}, M))
+        plain, form = (self.times(self.transposed(B), middle, B) for middle in (self.read(ONE), M))
         if self.shape(plain) == (1, 1):
             plain, form = {(): self.trace_of(plain)}, {(): self.trace_of(form)}
         require(key_of(plain) == key_of(self._of(square, "invertible")), "BᵀB to be invertible")

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import sympy as sp
 
 from .errors import Slip, TooLarge
-from .statements import TIDYING, TOO_LARGE, Statement, conditions, exact, shape_of
+from .statements import CALCULUS, TIDYING, TOO_LARGE, Statement, conditions, exact, shape_of
 
 SUM, PRODUCT, FRACTION, POWER, ATOM = range(5)
 LONGEST_TEX = 10_000
@@ -160,12 +160,6 @@ class Term:
 
     _op_priority = 100  # A SymPy value on the left leaves the operation to this class.
 
-    def _repr_latex_(self) -> str:
-        return f"${self.tex}$"
-
-    def __repr__(self) -> str:
-        return self.tex
-
 
 def as_term(value: Any) -> Term:
     if isinstance(value, Term):
@@ -177,9 +171,9 @@ def as_term(value: Any) -> Term:
     if value is ...:
         raise Slip("A ... is left inside a formula; replace it.")
     expression = exact(value, "A part of this formula")
-    is_sum = expression.is_Add or expression.could_extract_minus_sign()
+    is_sum = expression.is_Add or expression.has(*CALCULUS) or expression.could_extract_minus_sign()
     is_atom = expression.is_Atom and not (expression.is_Rational and expression.q > 1)
-    is_atom |= isinstance(expression, sp.MatrixBase)
+    is_atom |= isinstance(expression, sp.MatrixBase | sp.MatrixSymbol)
     symbols = sorted(expression.free_symbols, key=str)
     return Term(
         expression,
@@ -190,43 +184,20 @@ def as_term(value: Any) -> Term:
     )
 
 
-def identity(size: str | int) -> Term:
-    """The identity matrix of this size: a number, or a letter for any size.
-
-    >>> identity("n")
-    I
-    """
-    return Term(sp.Identity(as_size(size)), "I")
-
-
-def zeros(size: str | int) -> Term:
-    """The zero vector of this size: a number, or a letter for any size.
-
-    >>> zeros("n")
-    0
-    """
-    return Term(sp.ZeroMatrix(as_size(size), 1), "0")
-
-
-def ones(size: str | int) -> Term:
-    """The vector of ones of this size: a number, or a letter for any size.
-
-    >>> ones("n").expression.shape
-    (n, 1)
-    """
-    return Term(sp.OneMatrix(as_size(size), 1), r"\mathbf 1")
-
-
 def squared_norm(v: Term) -> Term:
     """‖v‖² for a vector v, which is vᵀv.
 
-    >>> squared_norm(zeros("d"))
-    \\lVert 0\\rVert^2
+    >>> squared_norm(sp.MatrixSymbol("w", 2, 1))
+    \\lVert w\\rVert^2
     """
     v = as_term(v)
     rows, columns = shape_of(v.expression)
     if rows != 1 != columns:
         raise Slip(f"{_shape(v)} is no vector. The sum of its squared entries is trace(A.T @ A).")
+    if v.expression.has(sp.I) or not all(
+        s.is_real for s in v.expression.atoms(sp.Symbol) - v.expression.atoms(sp.Dummy)
+    ):
+        raise Slip("squared_norm takes only what is real. Make a symbol with scalar(name).")
     value = v.T @ v if columns == 1 else v @ v.T
     return _made(value.expression, rf"\lVert {v.tex}\rVert^2", POWER, v)
 
@@ -234,8 +205,8 @@ def squared_norm(v: Term) -> Term:
 def trace(A: Term) -> Term:
     """The sum of the diagonal of the square matrix A.
 
-    >>> trace(identity("n"))
-    \\operatorname{tr}\\left(I\\right)
+    >>> trace(sp.MatrixSymbol("K", 2, 2))
+    \\operatorname{tr}\\left(K\\right)
     """
     A = as_term(A)
     rows, columns = shape_of(A.expression)
@@ -248,8 +219,8 @@ def trace(A: Term) -> Term:
 def diag(v: Term) -> Term:
     """The diagonal matrix of a vector. It is PSD exactly when no entry of v is negative.
 
-    >>> diag(ones("n")).expression.shape
-    (n, n)
+    >>> diag(sp.Matrix([1, 2])).expression.shape
+    (2, 2)
     """
     v = as_term(v)
     if not v.expression.is_Matrix or v.expression.cols != 1:
@@ -262,8 +233,8 @@ def diag(v: Term) -> Term:
 def hadamard(A: Term, B: Term) -> Term:
     """The entrywise product of A and B, two matrices or vectors of one shape.
 
-    >>> hadamard(identity("n"), identity("n"))
-    I \\circ I
+    >>> hadamard(sp.MatrixSymbol("A", 2, 2), sp.MatrixSymbol("B", 2, 2))
+    A \\circ B
     """
     A, B = as_term(A), as_term(B)
     if shape_of(A.expression) != shape_of(B.expression):
@@ -277,6 +248,9 @@ def hadamard(A: Term, B: Term) -> Term:
 def _made(expression: Any, tex: str, binding: int, *parts: Term) -> Term:
     if len(tex) > LONGEST_TEX:
         raise TooLarge(TOO_LARGE)
+    if isinstance(expression, sp.Trace) and not expression.has(sp.MatrixSymbol, sp.MatrixBase):
+        sizes = [sp.latex(M.rows) for M in expression.atoms(sp.Identity, sp.OneMatrix)]
+        tex = rf"\left({tex}\right)_{{{', '.join(sorted(set(sizes)))}}}"  # Nothing else shows them.
     needs = dict.fromkeys(need for part in parts for need in part.needs)
     names = dict.fromkeys(name for part in parts for name in part.names)
     return Term(expression, tex, binding, tuple(needs), tuple(names))

@@ -59,9 +59,31 @@ def only_when(control: Any, chooser: ipw.Dropdown, choice: str) -> None:
     follow()
 
 
+def _is_menu(control: Any) -> bool:
+    return hasattr(control, "options")
+
+
+def is_same(first: Any, second: Any) -> bool:
+    """A menu may hold arrays, which have no plain equality."""
+    return (
+        first is second
+        or (np.isscalar(first) or type(first) is tuple)
+        and np.array_equal(first, second)
+    )
+
+
+def set_to(control: Any, setting: Setting) -> None:
+    if _is_menu(control):
+        control.index = setting
+    else:
+        control.value = value_at(control, setting)
+
+
 def setting_of(control: Any) -> Setting:
     """The control's value as the page names it."""
     value = control.value
+    if _is_menu(control):
+        return control.index or 0
     for index, stop in enumerate(getattr(control, "stops", [])):
         if stop == value or (isinstance(value, float) and math.isclose(stop, value, rel_tol=1e-12)):
             return index
@@ -81,8 +103,10 @@ def describe(controls: Controls) -> list[dict[str, Any]]:
     names, described = {control: name for name, control in controls.items()}, []
     for name, control in controls.items():
         entry = {"name": name, "label": control.description, "kind": "text"}
-        if isinstance(control, ipw.Dropdown):
-            entry |= {"kind": "menu", "labels": list(control.options)}
+        if _is_menu(control):
+            entry |= {"kind": "menu", "labels": list(control._options_labels)}
+        elif isinstance(control.value, bool):
+            entry |= {"kind": "check", "labels": ["no", "yes"]}
         elif hasattr(control, "stops"):
             is_whole = all(isinstance(stop, int) for stop in control.stops)
             entry |= {"kind": "slider", "stops": control.stops, "whole": is_whole}
@@ -99,8 +123,11 @@ def in_words(controls: Controls, values: Values) -> str:
     for control, value in by_control.items():
         if hasattr(control, "needs") and by_control[control.needs[0]] != control.needs[1]:
             continue
-        if isinstance(control, ipw.Dropdown):
-            shown = list(control.options)[control.stops.index(value)]
+        if _is_menu(control):
+            pairs = zip(control._options_labels, control.stops, strict=True)
+            shown = next(label for label, stop in pairs if is_same(stop, value))
+        elif isinstance(value, bool):
+            shown = "yes" if value else "no"
         elif isinstance(value, str):
             shown = f"“{' '.join(value.split())[:LONGEST_TEXT]}{'…' * (len(value) > LONGEST_TEXT)}”"
         else:

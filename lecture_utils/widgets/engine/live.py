@@ -11,10 +11,11 @@ import anywidget
 import traitlets
 from matplotlib.figure import Figure
 
-from . import page_code, recording
-from .controls import Controls, Values, describe, setting_of, value_at, values_at
+from . import cells, page_code, recording
+from .cells import LOCK
+from .controls import Controls, Values, describe, set_to, setting_of, values_at
 from .dragging import Draggable
-from .picture import LOCK, Picture
+from .picture import Picture
 from .reruns import replace_earlier_runs
 from .scene import Scene
 from .still import SHOWN_WIDTH, STILL_WIDTH, Still, as_png, leave_for_saving
@@ -47,10 +48,23 @@ class LiveFigure(anywidget.AnyWidget):
         data: str | Callable[[Values], str] = "",
         note: str = "",
     ) -> None:
+        self._open(Picture(figure, update, controls, draggable, scene, data), alt, note)
+
+    @classmethod
+    def of(cls, picture: Picture, alt: str) -> "LiveFigure":
+        figure = cls.__new__(cls)
+        figure._open(picture, alt, "")
+        return figure
+
+    def _open(self, picture: Picture, alt: str, note: str) -> None:
+        controls, draggable, scene = picture.controls, picture.draggable, picture.scene
         self.controls, self._serials, self._is_answering = controls, itertools.count(), False
-        self._kept: Picture | None
-        self._kept = picture = Picture(figure, update, controls, draggable, scene, data)
-        picture.draw(self._values())  # So that bad data stop the cell, with their own message.
+        self._kept: Picture | None = picture
+        self._cells_run, start = 0, time.perf_counter()
+        caption = picture.draw(
+            self._values()
+        )  # So that bad data stop the cell, with their message.
+        opening = {"seconds": time.perf_counter() - start}
         design = {
             "controls": describe(controls),
             "alt": alt,
@@ -59,13 +73,21 @@ class LiveFigure(anywidget.AnyWidget):
             "keys": draggable.keys if draggable else "",
             "scene": scene and scene.description(),
             "background": picture.background(STILL_WIDTH),
-            "opening": self._state() | {"frame": picture.frame(self._values())},
+            "opening": self._state() | opening | {"frame": picture.frame(self._values(), caption)},
         }
         super().__init__(design=design, state=self._state())
         for control in controls.values():
             control.observe(self._follow_python, "value")
         self.on_msg(self._answer)
         replace_earlier_runs(self._release)
+        if picture.makes_artists:
+            cells.watchers.add(self)
+
+    def cell_has_run(self) -> None:
+        """It may have changed a variable that the picture reads."""
+        self._cells_run += 1
+        if self.comm:
+            self.state = self._state()
 
     @property
     def _picture(self) -> Picture:
@@ -81,7 +103,8 @@ class LiveFigure(anywidget.AnyWidget):
 
     def _state(self) -> dict[str, Any]:
         version = self._picture.draggable.version if self._picture.draggable else 0
-        return {"settings": self._settings(), "version": version, "serial": next(self._serials)}
+        counts = {"version": version, "cells": self._cells_run, "serial": next(self._serials)}
+        return {"settings": self._settings()} | counts
 
     @property
     def frame(self) -> bytes:
@@ -112,11 +135,12 @@ class LiveFigure(anywidget.AnyWidget):
             try:
                 for change in request.get("changes", []):
                     if "name" in change:
-                        control = self.controls[change["name"]]
-                        control.value = value_at(control, change["setting"])
+                        set_to(self.controls[change["name"]], change["setting"])
                     elif picture.draggable:
                         picture.draggable.follow(change, self._values())
-                if "want" in request:
+                if "want" in request and picture.makes_artists and cells.is_running_elsewhere():
+                    reply["later"] = True
+                elif "want" in request:
                     wanted = request["want"] or self._settings()
                     reply["frame"] = picture.frame(values_at(self.controls, wanted))
                     reply["seconds"] = time.perf_counter() - start

@@ -24,7 +24,9 @@ def _importing(entry: str) -> str:
 
 
 def widget_module() -> str:
-    return f"export default (await {_importing('from_kernel.js')}).default;"
+    """It waits for nothing, since anywidget gives up on a module after two seconds."""
+    render = "async (widget) => (await linked).default.render(widget)"
+    return f"const linked = {_importing('from_kernel.js')};\nexport default {{ render: {render} }};"
 
 
 def player_script() -> str:

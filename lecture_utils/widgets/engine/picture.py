@@ -1,7 +1,6 @@
 """What a live figure looks like at given values: as a frame for the page, or as a PNG."""
 
 import functools
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +10,7 @@ from matplotlib.text import Text
 from PIL import Image
 from threadpoolctl import ThreadpoolController
 
+from .cells import LOCK
 from .controls import Controls, Values, in_words
 from .dragging import Draggable
 from .recorder import record
@@ -19,8 +19,6 @@ from .still import STILL_WIDTH, animated_artists, data_url, pixels
 from .style import CAPTION_HEIGHT, CAPTION_POINTS, GREY, INK, drawable, new_figure, styled
 
 STILL_NOTICE = "A still picture: run all cells for the controls."
-# In JupyterLab a request may be answered while a cell runs, and Matplotlib is not thread-safe.
-LOCK = threading.RLock()
 _threads = functools.cache(ThreadpoolController)
 
 
@@ -35,6 +33,9 @@ class Picture:
     scene: Scene | None
     data: str | Callable[[Values], str]
 
+    makes_artists = False  # If it does, it must not be drawn while a cell runs.
+    most_recorded = 700  # Frames, for the site.
+
     def __post_init__(self) -> None:
         self.artists = animated_artists(self.figure)
 
@@ -48,12 +49,20 @@ class Picture:
         caption = self.draw(values)
         return self.scene.caption(caption, values) if self.scene else caption
 
-    def frame(self, values: Values) -> dict[str, Any]:
+    def operations(self) -> list[dict[str, Any]]:
+        return record(self.figure, self.artists)
+
+    def explained(self, error: Exception) -> str:
+        return f"{type(error).__name__}: {error}"
+
+    def frame(self, values: Values, caption: str | None = None) -> dict[str, Any]:
+        """Given a `caption`, these values have just been drawn."""
         with LOCK:
             try:
-                caption, operations = self.draw(values), record(self.figure, self.artists)
+                caption = self.draw(values) if caption is None else caption
+                operations = self.operations()
             except Exception as error:
-                return {"error": f"{type(error).__name__}: {error}"}
+                return {"error": self.explained(error)}
             place, point = self.draggable.chosen(values) if self.draggable else (None, "")
             labels = [str(text.get_label()) for text in self.artists if isinstance(text, Text)]
             return {
@@ -70,10 +79,14 @@ class Picture:
         with LOCK:
             return data_url(pixels(self.figure, width, []))
 
-    @styled
     def image(self, values: Values, width: int) -> Image.Image:
         with LOCK:
-            caption, figure = self.caption(values), self.figure
+            return self._captioned(self.caption(values), values, width)
+
+    @styled
+    def _captioned(self, caption: str, values: Values, width: int) -> Image.Image:
+        with LOCK:
+            caption, figure = drawable(caption), self.figure
             size = CAPTION_POINTS * min(1, 74 / max(len(caption), 1))
             extras: list[Any] = [
                 figure.text(0.5, CAPTION_HEIGHT, caption, ha="center", va="center", size=size)
@@ -85,20 +98,23 @@ class Picture:
                 for artist in extras:
                     artist.remove()
 
-    @styled
     def still(self, values: Values) -> Image.Image:
         """The image over its footer, for a reader who has no controls. See also snapshot.js."""
+        above, below = self.image(values, STILL_WIDTH), self._strip(values)
+        still = Image.new("RGB", (STILL_WIDTH, above.height + below.height))
+        still.paste(above)
+        still.paste(below, (0, above.height))
+        return still
+
+    @styled
+    def _strip(self, values: Values) -> Image.Image:
         strip = new_figure(0.44)
         for line, height, colour in zip(
             self._footer(values), (0.73, 0.27), (INK, GREY), strict=True
         ):
             size = 8.5 * min(1, 125 / max(len(line), 1))
             strip.text(0.01, height, drawable(line), va="center", size=size, color=colour)
-        above, below = self.image(values, STILL_WIDTH), pixels(strip, STILL_WIDTH, [])
-        still = Image.new("RGB", (STILL_WIDTH, above.height + below.height))
-        still.paste(above)
-        still.paste(below, (0, above.height))
-        return still
+        return pixels(strip, STILL_WIDTH, [])
 
     def _data_line(self, values: Values) -> str:
         data = self.data(values) if callable(self.data) else self.data

@@ -25,7 +25,7 @@ COMMANDS = bytes.maketrans(bytes([Path.MOVETO, Path.LINETO, 3, 4, Path.CLOSEPOLY
 
 
 def record(figure: Figure, artists: Iterable[Artist]) -> list[dict[str, Any]]:
-    recorder = _Recorder(figure)
+    recorder = Recorder(figure)
     for artist in artists:
         artist.draw(recorder)
     return recorder.operations
@@ -43,14 +43,14 @@ def _outline(path: Path, transform: Any, units: int = UNITS, **options: Any) -> 
 
 
 @functools.lru_cache(maxsize=512)
-def _lettering(text: str, font: FontProperties) -> Path:
+def _lettering(text: str, font: FontProperties, is_maths: bool) -> Path:
     """Text as outlines, so that it needs no font in the browser."""
-    vertices, codes = text_to_path.get_text_path(font, text)
+    vertices, codes = text_to_path.get_text_path(font, text, is_maths)
     scale = font.get_size_in_points() / text_to_path.FONT_SCALE
     return Path(np.reshape(vertices, (-1, 2)) * scale, codes)
 
 
-class _Recorder(RendererBase):
+class Recorder(RendererBase):
     def __init__(self, figure: Figure) -> None:
         super().__init__()
         self.operations: list[dict[str, Any]] = []
@@ -94,7 +94,7 @@ class _Recorder(RendererBase):
         place = Affine2D().scale(self._pixels_per_point).rotate_deg(angle).translate(x, y)
         gc.set_linewidth(0)
         if s.strip():
-            self.draw_path(gc, _lettering(s, prop.copy()), place, gc.get_rgb())
+            self.draw_path(gc, _lettering(s, prop.copy(), ismath), place, gc.get_rgb())
 
     def draw_image(self, gc: Any, x: float, y: float, im: Any, transform: Any = None) -> None:
         """An image with `interpolation="none"` arrives with one pixel for each of its cells."""
@@ -118,7 +118,7 @@ class _Recorder(RendererBase):
         return look
 
     def get_text_width_height_descent(self, s: str, prop: Any, ismath: Any) -> Any:
-        return tuple(self._pixels_per_point * size for size in _extent(s, prop.copy()))
+        return tuple(self._pixels_per_point * size for size in _extent(s, prop.copy(), ismath))
 
     def points_to_pixels(self, points: Any) -> Any:
         return points * self._pixels_per_point
@@ -134,8 +134,8 @@ class _Recorder(RendererBase):
 
 
 @functools.lru_cache(maxsize=512)
-def _extent(text: str, font: FontProperties) -> tuple[float, float, float]:
-    return text_to_path.get_text_width_height_descent(text, font, ismath=False)
+def _extent(text: str, font: FontProperties, is_maths: bool) -> tuple[float, float, float]:
+    return text_to_path.get_text_width_height_descent(text, font, is_maths)
 
 
 def _colour(rgba: Any) -> str:

@@ -4,7 +4,6 @@ import base64
 import gzip
 import json
 import math
-import time
 from collections.abc import Iterator
 from itertools import product
 from typing import Any
@@ -12,31 +11,39 @@ from typing import Any
 import numpy as np
 
 from . import page_code
-from .controls import Values
+from .controls import Values, setting_of, value_at
 from .picture import Picture
 
 ASKED_FOR = "KERNEL_LAB_RECORD"  # The site's builder sets this in the kernel's environment.
 MIME = "application/vnd.kernel-lab.recording+json"
-MOST_FRAMES, MOST_SECONDS, MOST_BYTES = 1500, 15, 15e6
+MOST_BYTES = 15e6
 BACKGROUND_WIDTH = 1800
 Control = dict[str, Any]
 
 
 def of(picture: Picture, design: dict[str, Any], opening: Values) -> dict[str, str]:
     """The player, and the design and the frames as JSON, compressed, in base 64."""
-    start = time.perf_counter()
-    size = len(json.dumps(picture.frame(opening)))
-    count = min(MOST_FRAMES, MOST_SECONDS / (time.perf_counter() - start), MOST_BYTES / size)
-    controls = [dict(control) for control in design["controls"]]
+    background = picture.background(BACKGROUND_WIDTH)
+    count = min(picture.most_recorded, MOST_BYTES / len(json.dumps(picture.frame(opening))))
+    controls, opening = [dict(control) for control in design["controls"]], dict(opening)
     for control in controls:
-        if control["kind"] != "text":
-            stops, here = picture.controls[control["name"]].stops, opening[control["name"]]
-            control["stops"] = stops if here in stops else sorted([*stops, here])
+        own = picture.controls[name := control["name"]]
+        if "labels" in control:  # A menu's values may be anything, so they go by their places.
+            control["stops"], opening[name] = list(range(len(own.stops))), setting_of(own)
+        elif control["kind"] == "slider":
+            opening[name] = value_at(own, setting_of(own))
+            control["stops"] = sorted({*own.stops, opening[name]})
+
+    def frame(at: Values) -> dict[str, Any]:
+        menus = [control["name"] for control in controls if "labels" in control]
+        return picture.frame(at | {name: picture.controls[name].stops[at[name]] for name in menus})
+
     blend = picture.scene and picture.scene.blend
     recorded = [c for c in controls if c["name"] != blend and c["kind"] != "text"]
     _thin(recorded, opening, count)
-    frames = [[_settings(controls, at), picture.frame(at)] for at in _states(recorded, opening)]
-    design = design | {"controls": controls, "background": picture.background(BACKGROUND_WIDTH)}
+    frames = [[_settings(controls, at), frame(at)] for at in _states(recorded, opening)]
+    design = design | {"controls": controls, "background": background}
+    design["opening"] = None  # It holds a time, and every build must give the same bytes.
     content = {"design": design, "settings": _settings(controls, opening), "frames": frames}
     packed = gzip.compress(json.dumps(content, separators=(",", ":")).encode(), 5, mtime=0)
     player = {"script": page_code.player_script(), "style": page_code.style()}
@@ -53,7 +60,7 @@ def _settings(controls: list[Control], values: Values) -> dict[str, Any]:
 
 def _choices(controls: list[Control], opening: Values) -> Iterator[dict[str, list[Any]]]:
     """For each setting of the menus, the values that each control then takes."""
-    menus = {c["name"]: c["stops"] for c in controls if c["kind"] == "menu"}
+    menus = {c["name"]: c["stops"] for c in controls if "labels" in c}
     for setting in product(*menus.values()):
         chosen = opening | dict(zip(menus, setting, strict=True))
         ranges = {name: [value] for name, value in chosen.items()}

@@ -10,8 +10,11 @@ from typing import Any
 from boltons.fileutils import atomic_save
 from jupyter_core.paths import jupyter_runtime_dir
 from matplotlib.artist import Artist
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from PIL import Image
+
+from .style import styled
 
 SHOWN_WIDTH, STILL_WIDTH = 800, 1400
 WEEK = 7 * 24 * 3600
@@ -31,19 +34,22 @@ def pixels(figure: Figure, width: int, on_top: list[Artist]) -> Image.Image:
         for artist in on_top:
             figure.draw_artist(artist)
         size = canvas.get_width_height()
-        return Image.frombuffer("RGBA", size, canvas.buffer_rgba()).convert("RGB")
+        drawn = Image.frombuffer("RGBA", size, canvas.buffer_rgba())
+        if figure.patch.get_visible() and to_rgba(figure.get_facecolor())[3] == 1:
+            return drawn.convert("RGB")
+        return Image.alpha_composite(Image.new("RGBA", size, "white"), drawn).convert("RGB")
     finally:
         figure.dpi = dpi
 
 
-def as_png(image: Image.Image) -> bytes:
+def as_png(image: Image.Image, quickly: bool = False) -> bytes:
     file = io.BytesIO()
-    image.save(file, "PNG")
+    image.save(file, "PNG", compress_level=1 if quickly else 6)
     return file.getvalue()
 
 
-def data_url(image: Image.Image) -> str:
-    return "data:image/png;base64," + base64.b64encode(as_png(image)).decode()
+def data_url(image: Image.Image, quickly: bool = False) -> str:
+    return "data:image/png;base64," + base64.b64encode(as_png(image, quickly)).decode()
 
 
 def leave_for_saving(model_id: str, png: bytes) -> None:
@@ -61,12 +67,18 @@ def leave_for_saving(model_id: str, png: bytes) -> None:
 class Still:
     """A finished picture with its description, as a cell's output."""
 
-    def __init__(self, png: bytes, alt: str) -> None:
-        self.png, self.alt = png, alt
+    def __init__(self, png: bytes, alt: str, figure: Figure | None = None) -> None:
+        self.png, self.alt, self._figure = png, alt, figure
+
+    @styled
+    def save(self, path: str | Path) -> None:
+        """Write it to `path`, as PDF, SVG or PNG by that name's ending."""
+        assert self._figure is not None
+        self._figure.savefig(path, dpi=300)
 
     @classmethod
     def of(cls, figure: Figure, alt: str) -> "Still":
-        return cls(as_png(pixels(figure, STILL_WIDTH, animated_artists(figure))), alt)
+        return cls(as_png(pixels(figure, STILL_WIDTH, animated_artists(figure))), alt, figure)
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         data = {"image/png": base64.b64encode(self.png).decode(), "text/plain": self.alt}

@@ -1,18 +1,22 @@
 """Notebooks 00 and 01: a line in the plane, and what polynomial features add."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 
 from ...maths import datasets
 from ...maths.features import feature_count
 from ...maths.kernels import Gaussian, Polynomial
+from ...maths.refusals import bad_value
 from ...maths.svm import SVMModel, fit_svm
 from ...maths.validation import Array
 from ..engine.controls import log_slider, menu, slider, whole_slider
 from ..engine.live import LiveFigure
 from ..engine.style import GREEN, GREY, INK, styled
 from ..parts.marks import Bars, Scatter, as_plane, two_panels
-from ..parts.plane import chosen_data
+from ..parts.own_points import own_points, own_scaler
+from ..parts.plane import Plane, chosen_data
 from ..parts.regions import U1, U2, Regions
 
 
@@ -81,19 +85,39 @@ def line_explorer() -> LiveFigure:
 
 
 @styled
-def degree_explorer() -> LiveFigure:
-    """An SVM on polynomial features, by degree and data set."""
-    figure, plane, side = two_panels(gap=0.04)
-    as_plane(plane)
-    regions, points, bars = Regions(plane), Scatter(plane, animated=True), _accuracy_bars(side)
+def degree_explorer(X: Any = None, y: Any = None) -> LiveFigure:
+    """An SVM on polynomial features, by degree.
 
-    def update(data: str, degree: int, terms: str) -> str:
-        X, y = datasets.PLANAR[data]()
+    X (n, 2) and its two labels y are your own data; without them a menu offers the lessons'.
+    Your columns are scaled to mean 0 and variance 1, and every fourth row of a class is held out.
+    """
+    own = own_points(X, y)
+    figure, ax, side = two_panels(gap=0.04)
+    plane = own.plane if own else Plane()
+    plane.lay_out(ax)
+    regions, points = Regions(ax, plane=plane), Scatter(ax, animated=True)
+    bars = _accuracy_bars(side)
+    if own:
+        own.add_legend(points, side)
+        ranks = np.where(own.signs > 0, np.cumsum(own.signs > 0), np.cumsum(own.signs < 0))
+        if not (is_held := ranks % 4 == 0).any():
+            raise bad_value("A class needs four points, so that one can be held out.")
+        parts = [(own.places[rows], own.signs[rows]) for rows in (~is_held, is_held)]
+        scale = own_scaler(parts[0][0])
+
+    def update(degree: int, terms: str, data: str = "") -> str:
+        (X, y), fresh = (
+            parts if own else (datasets.PLANAR[data](), datasets.PLANAR[data](400, seed=1))
+        )
         homogeneous = terms == "degree exactly p"
-        model = fit_svm(X, y, Polynomial(degree, 0 if homogeneous else 1), C=1000)
-        regions.show_svm(model)
+        kernel = Polynomial(degree, 0 if homogeneous else 1)
+        model = fit_svm(scale(X) if own else X, y, kernel, C=1000)
+        if own:
+            regions.show_function(lambda U: model.decision_function(scale(U)), X)
+        else:
+            regions.show_svm(model)
         points.show(X, y)
-        shares = [_accuracy(model, X, y), _accuracy(model, *datasets.PLANAR[data](400, seed=1))]
+        shares = [_accuracy(model, scale(U) if own else U, v) for U, v in ((X, y), fresh)]
         bars.show(shares, [f"{share:.0%}" for share in shares])
         words = terms.replace(" p", f" {degree}")
         return f"Monomials of {words}:  D = {feature_count(2, degree, homogeneous)} features"
@@ -104,6 +128,10 @@ def degree_explorer() -> LiveFigure:
         "terms": menu("terms", ["degree up to p", "degree exactly p"]),
     }
     alt = "A polynomial decision boundary, beside its training and held-out accuracy."
+    if own:
+        del controls["data"]
+        data = "yours, scaled; every fourth row of a class is held out, and not drawn; C = 1000"
+        return LiveFigure(figure, update, controls, alt, data=data)
     return LiveFigure(
         figure, update, controls, alt, data=lambda values: f"{chosen_data(values)}; C = 1000"
     )

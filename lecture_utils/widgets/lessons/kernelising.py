@@ -11,46 +11,60 @@ from ..engine.controls import log_slider, menu, whole_slider
 from ..engine.live import LiveFigure
 from ..engine.style import INK, LIGHT, styled
 from ..parts.marks import CLASS_COLOUR, CLASS_LABEL, Scatter, as_plane, two_panels
+from ..parts.own_points import own_points, own_scaler
+from ..parts.plane import Plane
 from ..parts.regions import Regions
 
 MOST_UPDATES = 24
 
 
-def _mistakes(K: Array, y: Array) -> list[int]:
+def _mistakes(K: Array, y: Array, most: int) -> list[int]:
     """The points at which the perceptron updates, in their order."""
-    made: list[int] = []
-    for _ in range(MOST_UPDATES):  # Each pass makes an update, until none is needed.
+    made, before = list[int](), -1
+    while (
+        len(made) < most and len(made) != before
+    ):  # Each pass makes an update, until none is needed.
+        before = len(made)
         for i in range(len(y)):
             if y[i] * (K[i, made] @ y[made]) <= 0:
                 made.append(i)
-    return made[:MOST_UPDATES]
+    return made[:most]
 
 
 @styled
-def perceptron_explorer() -> LiveFigure:
-    """The kernel perceptron on the ring, one update at a time, beside its coefficients."""
+def perceptron_explorer(X: Any = None, y: Any = None) -> LiveFigure:
+    """The kernel perceptron, one update at a time, beside its coefficients.
+
+    X (n, 2) and its two labels y are your own data, in place of the ring. The kernels see your
+    columns scaled to mean 0 and variance 1.
+    """
+    own = own_points(X, y)
     figure, plane, side = two_panels()
-    X, y = datasets.ring(40)
+    X, y = own[:2] if own else datasets.ring(40)
+    scale, frame = (own_scaler(X), own.plane) if own else (np.asarray, Plane())
+    most = 100 if own else MOST_UPDATES
     kernels = {"Gaussian": Gaussian(0.5), "linear": Linear()}
-    mistakes = {name: _mistakes(kernel(X), y) for name, kernel in kernels.items()}
-    as_plane(plane)
-    regions, scatter = Regions(plane), Scatter(plane, size=7, animated=True)
+    mistakes = {name: _mistakes(kernel(scale(X)), y, most) for name, kernel in kernels.items()}
+    frame.lay_out(plane)
+    regions, scatter = Regions(plane, plane=frame), Scatter(plane, size=7, animated=True)
     scatter.show(X, y)
-    side.set(xlim=(-1, len(y)), ylim=(-2.6, 3.3), xlabel="point i", yticks=range(-2, 3))
+    reach = max(2, *(np.bincount(made).max() for made in mistakes.values()))
+    side.set(xlim=(-1, len(y)), ylim=(-1.3 * reach, 1.65 * reach), xlabel="point i")
+    side.set_yticks(sorted({0, *(sign * (reach // k) for sign in (1, -1) for k in (1, 2))}))
     side.set_ylabel("αᵢ", rotation=0)
     stems = {
         sign: side.plot([], [], color=colour, animated=True)[0]
         for sign, colour in CLASS_COLOUR.items()
     }
     heads = Scatter(side, animated=True)
-    heads.legend(side, CLASS_LABEL, loc="upper right", ncols=2)
+    heads.legend(side, own.names if own else CLASS_LABEL, loc="upper right", ncols=2)
     look: dict[str, Any] = {"ms": 15, "mfc": "none", "mec": INK, "mew": 2, "animated": True}
     rings = [ax.plot([], [], "o", zorder=5, **look)[0] for ax in (plane, side)]
 
     def update(kernel: str, updates: int) -> str:
         made, k = mistakes[kernel][:updates], kernels[kernel]
         alpha = y * np.bincount(made, minlength=len(y))
-        regions.show_function(lambda U: k(U, X[made]) @ y[made], X)
+        regions.show_function(lambda U: k(scale(U), scale(X[made])) @ y[made], X)
         for sign, stem in stems.items():
             own = np.flatnonzero(sign * alpha > 0)
             stem.set_data(np.repeat(own, 3), np.outer(alpha[own], [0, 1, np.nan]).ravel())
@@ -58,16 +72,17 @@ def perceptron_explorer() -> LiveFigure:
         last = made[-1]
         rings[0].set_data(*X[[last]].T)
         rings[1].set_data([last], [alpha[last]])
-        wrong = np.sum(y * (k(X) @ alpha) <= 0)
+        wrong = np.sum(y * (k(scale(X)) @ alpha) <= 0)
         outcome = f"{wrong} of {len(y)} points wrong" if wrong else "none is wrong, so it stops"
         return f"Update {len(made)}, at point {last} (circled):  {outcome}"
 
     controls = {
         "kernel": menu("kernel", list(kernels)),
-        "updates": whole_slider("updates", 1, 1, MOST_UPDATES),
+        "updates": whole_slider("updates", 1, 1, most),
     }
     alt = "The perceptron's boundary on the ring after some updates, beside each point's α."
-    data = "datasets.ring(40); the Gaussian has σ = 0.5"
+    data = f"{'yours, scaled' if own else 'datasets.ring(40)'}; the Gaussian has σ = 0.5"
+    alt = alt.replace("the ring", "your data") if own else alt
     return LiveFigure(figure, update, controls, alt, data=data)
 
 

@@ -15,6 +15,13 @@ function addMenu(row, { label, labels }, set) {
 }
 
 /** @type {Builder} */
+function addCheck(row, { label }, set) {
+  const box = add(row, "input", { type: "checkbox", ariaLabel: label });
+  box.addEventListener("change", () => set(Number(box.checked)));
+  return (setting) => void (box.checked = setting === 1);
+}
+
+/** @type {Builder} */
 function addText(row, { label }, set, canType) {
   const box = add(row, "input", { ariaLabel: label, disabled: !canType, spellcheck: false });
   box.addEventListener("input", () => set({ value: box.value }));
@@ -69,7 +76,7 @@ function addSlider(row, control, set, canType) {
   };
 }
 
-const BUILDERS = { menu: addMenu, text: addText, slider: addSlider };
+const BUILDERS = { menu: addMenu, check: addCheck, text: addText, slider: addSlider };
 
 /**
  * @param {Element} panel
@@ -81,7 +88,7 @@ const BUILDERS = { menu: addMenu, text: addText, slider: addSlider };
 export function addControl(panel, control, set, canType) {
   const row = add(panel, "div", { className: `kl-control kl-${control.kind}`, role: "group" });
   row.dataset.name = control.name;
-  add(row, "span", { textContent: control.label });
+  add(row, "span", { textContent: control.label, title: control.label });
   const show = BUILDERS[control.kind](row, control, set, canType);
   const parts = /** @type {NodeListOf<HTMLInputElement>} */ (row.querySelectorAll(":is(input, select):enabled"));
   return (setting, isEnabled) => {

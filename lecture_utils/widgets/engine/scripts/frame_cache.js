@@ -38,7 +38,7 @@ export class FrameCache {
    */
   ahead(control, settings) {
     if (control.kind === "text" || !applies(control, settings)) return undefined;
-    const stops = control.kind === "menu" ? control.labels : control.stops;
+    const stops = control.labels ?? control.stops;
     const here = nearestStop(control, settings[control.name]);
     /** @type {(i: number) => number} */
     const rank = (i) => Math.min(Math.abs(i - here), i === 0 || i === stops.length - 1 ? 2.5 : Infinity);

@@ -98,7 +98,8 @@ export function paintOperations(context, operations, width, height) {
       context.setTransform(scale, 0, 0, -scale, 0, height);
       if (operation.decoded) {
         context.transform(...operation.matrix);
-        context.imageSmoothingEnabled = false;
+        context.imageSmoothingEnabled = Boolean(operation.smooth);
+        context.imageSmoothingQuality = "high";
         context.drawImage(operation.decoded, 0, 0, 1, 1);
       } else drawPath(context, outlineOf(operation), operation);
     }

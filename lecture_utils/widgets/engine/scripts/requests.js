@@ -28,6 +28,8 @@ export class Requests {
   width = 0;
   drawnWidth = 0;
   touched = -Infinity;
+  isOutdated = false; // A cell has run since the kept frames were drawn.
+  refusedAt = -1; // Python draws nothing until more cells than this have run.
 
   /**
    * @param {Design} design
@@ -43,8 +45,10 @@ export class Requests {
     this.frames = new FrameCache(design);
     this.view = viewOf(this);
     const { opening } = design;
+    this.isSlow = opening.seconds > SLOW_SECONDS;
     this.opened = readied(opening.frame).then((frame) => {
       if (this.isCurrent(opening)) this.frames.keep(opening.settings, frame);
+      this.isOutdated ||= opening.cells !== this.state.cells;
       this.advance();
     });
   }
@@ -53,6 +57,7 @@ export class Requests {
 
   /** @type {(name: string, setting: Setting) => void} */
   moved(name, setting) {
+    this.dropOutdated();
     this.queue({ name, setting }, this.changes.at(-1)?.name === name);
   }
 
@@ -78,7 +83,14 @@ export class Requests {
   /** @param {Control | null} control */
   pointed(control) {
     this.target = control;
+    if (control && !this.isSlow) this.dropOutdated();
     this.advance();
+  }
+
+  /** Not before a hand comes, or each cell that runs would have every figure drawn again. */
+  dropOutdated() {
+    if (this.isOutdated) this.frames.clear();
+    this.isOutdated = false;
   }
 
   /** @param {number} width */
@@ -103,12 +115,13 @@ export class Requests {
    * @param {State} state
    */
   adopt(state) {
-    const { settings, version, serial } = state.serial < this.state.serial ? this.state : state;
+    const { settings, version, cells, serial } = state.serial < this.state.serial ? this.state : state;
     if (version !== this.state.version) this.frames.clear();
+    this.isOutdated ||= cells !== this.state.cells;
     const unseen = this.unseen().filter((change) => !isEdit(change));
     const shown = { ...settings, ...Object.fromEntries(unseen.map(({ name, setting }) => [name, setting])) };
     const isNew = version !== this.state.version || JSON.stringify(shown) !== JSON.stringify(this.view.settings);
-    this.state = { settings, version, serial };
+    this.state = { settings, version, cells, serial };
     if (!isNew) return;
     this.view.showSettings(shown);
     this.onChange();
@@ -133,7 +146,9 @@ export class Requests {
     if (request !== this.request) return;
     this.request = null;
     this.adopt(reply);
+    if (reply.later) this.refusedAt = reply.cells;
     if (frame) {
+      this.isOutdated ||= reply.cells !== this.state.cells;
       this.isSlow = seconds > SLOW_SECONDS;
       if (this.isCurrent(reply)) this.frames.keep(request.want ?? reply.settings, frame);
       // During a drag this is the newest picture that there is, though the hand has moved on.
@@ -165,14 +180,16 @@ export class Requests {
     this.waitingSince = frame ? null : (this.waitingSince ?? performance.now());
     if (frame || view.state !== "busy") view.say(frame ? "fresh" : "waiting");
     if (this.request) return;
-    if (!frame) return this.ask({ want: null, changes: this.changes.splice(0) });
+    const mayDraw = this.refusedAt !== this.state.cells;
+    if (!frame && mayDraw) return this.ask({ want: null, changes: this.changes.splice(0) });
     if (this.width !== this.drawnWidth) return this.ask({ width: (this.drawnWidth = this.width) });
     if (this.still) return this.askToKeep(this.still);
     // The rest can wait until the browser has painted this move, which may need every core.
     clearTimeout(this.timer);
     const pause = this.touched + PAINTING_MS - performance.now();
     if (pause > 0) return void (this.timer = setTimeout(() => this.advance(), pause));
-    const want = this.target && !this.isSlow ? this.frames.ahead(this.target, view.settings) : undefined;
+    const target = mayDraw && !this.isSlow && !this.isOutdated && this.target;
+    const want = target ? this.frames.ahead(target, view.settings) : undefined;
     if (want || this.changes.length) this.ask({ ...(want && { want }), changes: this.changes.splice(0) });
   }
 

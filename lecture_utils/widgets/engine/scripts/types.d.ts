@@ -7,7 +7,7 @@ type Settings = Record<string, Setting>;
 interface Control {
   name: string;
   label: string;
-  kind: "slider" | "menu" | "text";
+  kind: "slider" | "menu" | "check" | "text";
   /** A slider's values. */
   stops: number[];
   /** A menu's entries. */
@@ -32,6 +32,7 @@ interface Operation extends Outline, Look {
   marker?: Outline;
   at: number[];
   image?: string;
+  smooth?: boolean;
   decoded?: HTMLImageElement;
   matrix: [number, number, number, number, number, number];
 }
@@ -79,6 +80,8 @@ interface Frame {
 interface State {
   settings: Settings;
   version: number;
+  /** How many cells have run, if the picture may read their variables. */
+  cells: number;
   serial: number;
 }
 
@@ -91,7 +94,7 @@ interface Design {
   keys: string;
   scene: Scene | null;
   background: string;
-  opening: State & { frame: Frame };
+  opening: State & { frame: Frame; seconds: number };
 }
 
 /** A control's new setting, or one of the edits of dragging.py. */
@@ -121,6 +124,8 @@ interface Reply extends State {
   id: string;
   frame?: Frame;
   seconds?: number;
+  /** There is no frame, since a cell is running. */
+  later?: true;
   background?: string;
 }
 

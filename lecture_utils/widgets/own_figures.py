@@ -1,0 +1,134 @@
+"""Make a live figure of any function that draws with Matplotlib."""
+
+import functools
+import inspect
+import math
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets as ipw
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+
+from ..maths.refusals import bad_type, bad_value
+from .engine.controls import is_same
+from .engine.live import LiveFigure
+from .sketch import Sketch
+
+MOST_STOPS = 200
+MENUS = (ipw.Dropdown, ipw.RadioButtons, ipw.Select, ipw.SelectionSlider, ipw.ToggleButtons)
+NO_DEFAULT = inspect.Parameter.empty
+
+
+def live(draw: Callable[..., Any], /, **controls: Any) -> LiveFigure:
+    """A picture that follows its controls: `draw(ax, **values)` draws it on fresh axes.
+
+    A string that `draw` returns is the caption, and its defaults are the opening values.
+    `controls` are written as for `ipywidgets.interact`: a tuple is a slider, a list or dictionary a
+    menu, a bool a check box and a string a text box. An ipywidgets slider serves too.
+    Unless `draw` takes those names itself, `panels=2` or `panels=(2, 2)` gives it an array of axes,
+    and `alt="…"` describes the picture to a screen reader.
+
+    To be ready for your next move, a quick `draw` is also called with values that you have not
+    chosen. So it should only draw, and seed any random numbers.
+
+    >>> def draw(ax, slope=1.0):
+    ...     ax.plot([0, 1], [0, slope])
+    >>> live(draw, slope=(0.0, 2.0)).controls["slope"].value
+    1.0
+    """
+    if not callable(draw):
+        raise bad_type(f"draw is {draw!r:.40}; give the function itself, without calling it.")
+    parameters = list(inspect.signature(draw).parameters.values())
+    first, others = next(iter(parameters), None), parameters[1:]
+    if first is None or first.name in controls or first.kind >= first.KEYWORD_ONLY:
+        raise bad_type("draw must take the axes first, as in def draw(ax, sigma).")
+    taken = {p.name: p for p in others if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
+    options = {n: controls.pop(n) for n in ("panels", "alt") if n in controls and n not in taken}
+    takes_any = any(parameter.kind == parameter.VAR_KEYWORD for parameter in others)
+    if strays := [name for name in controls if name not in taken and not takes_any]:
+        raise bad_type(f"draw takes no {strays[0]}. After the axes it takes {list(taken)}.")
+    if unset := [n for n, p in taken.items() if n not in controls and p.default is NO_DEFAULT]:
+        raise bad_type(f"draw needs {unset[0]}. Give it a control, as in {unset[0]}=(0.0, 1.0).")
+
+    fixed = {n: controls.pop(n).value for n in list(controls) if isinstance(controls[n], ipw.fixed)}
+    made = {
+        name: _control(name, written, taken[name].default if name in taken else NO_DEFAULT)
+        for name, written in controls.items()
+    }
+    picture = Sketch(functools.partial(draw, **fixed), made, _grid(options.get("panels", 1)))
+    described = (inspect.isfunction(draw) and inspect.getdoc(draw)) or "A figure"
+    alt = options.get("alt") or f"{described.splitlines()[0].rstrip('.')}, by {', '.join(made)}."
+    return LiveFigure.of(picture, str(alt))
+
+
+def _grid(panels: Any) -> tuple[int, int]:
+    grid = (1, panels) if isinstance(panels, int) else panels
+    if np.shape(grid) != (2,) or not all(isinstance(n, int) and 0 < n <= 4 for n in grid):
+        raise bad_value(f"panels is {panels!r}; give a number or (rows, columns), each up to 4.")
+    return grid[0], grid[1]
+
+
+def _control(name: str, written: Any, default: Any) -> Any:
+    control = written if isinstance(written, ipw.Widget) else _from_short_form(name, written)
+    if isinstance(control, MENUS):
+        control.stops = list(control._options_values)
+    elif isinstance(control, ipw.Checkbox | ipw.ToggleButton):
+        control.stops = [False, True]
+    elif isinstance(control, ipw.IntSlider | ipw.FloatSlider | ipw.FloatLogSlider):
+        control.stops = _stops(control)
+    elif not isinstance(control, ipw.Text):
+        raise bad_type(
+            f"{name} is {written!r:.50}. Give a range such as (0.0, 1.0), a list, a dictionary, "
+            "a bool, a string or a slider."
+        )
+    if len(getattr(control, "stops", "any")) < (1 if isinstance(control, MENUS) else 2):
+        raise bad_value(f"{name} has no values to choose between.")
+    control.description = control.description or name
+    if default is not NO_DEFAULT and default is not None and control is not written:
+        _open_at(name, control, default)
+    return control
+
+
+def _from_short_form(name: str, written: Any) -> Any:
+    if isinstance(written, tuple) and all(isinstance(x, np.generic | int | float) for x in written):
+        written = tuple(np.array(x).item() for x in written)
+        if len(written) not in (2, 3) or not -math.inf < written[0] < written[1] < math.inf:
+            raise bad_value(f"{name} is {written}; give (low, high) or (low, high, step).")
+        if len(written) == 2 and not all(isinstance(end, int) for end in written):
+            ticks = MaxNLocator(60, steps=[1, 2, 5, 10]).tick_values(0, written[1] - written[0])
+            written = (*written, float(ticks[1] - ticks[0]))
+        if not written[-1] > 0 and len(written) == 3:
+            raise bad_value(f"{name} is {written}, but its step must be positive.")
+    elif isinstance(written, np.ndarray):
+        written = written.tolist()
+    if isinstance(written, list | dict):  # With `equals`, its values may be arrays.
+        return ipw.Dropdown(options=written, equals=is_same)
+    return ipw.interactive.widget_from_abbrev(written)
+
+
+def _stops(slider: Any) -> list[Any]:
+    count = math.floor((slider.max - slider.min) / (slider.step or 0.1) + 1e-9)
+    stride = (slider.step or 0.1) * max(1, math.ceil(count / MOST_STOPS))
+    places = [*np.arange(slider.min, slider.max - stride / 1000, stride), slider.max]
+    if isinstance(slider, ipw.IntSlider):
+        return [int(place) for place in places]
+    if isinstance(slider, ipw.FloatLogSlider):
+        low, high = slider.base**slider.min, slider.base**slider.max
+        inner = [float(f"{slider.base**place:.3g}") for place in places[1:-1]]
+        return sorted({low, high, *(stop for stop in inner if low < stop < high)})
+    digits = 9 - math.floor(math.log10(stride))
+    return [slider.min, *(round(float(place), digits) + 0.0 for place in places[1:-1]), slider.max]
+
+
+def _open_at(name: str, control: Any, default: Any) -> None:
+    if isinstance(control, MENUS):
+        if not (places := [i for i, stop in enumerate(control.stops) if is_same(stop, default)]):
+            raise bad_value(f"draw's default {name} = {default!r:.40} is not in its menu.")
+        control.index = places[0]
+    elif hasattr(control, "min") and not control.min <= default <= control.max:
+        raise bad_value(f"draw's default {name} = {default} is outside its slider's range.")
+    elif isinstance(control, ipw.IntSlider) and default % 1:
+        raise bad_value(f"{name} has whole ends, but the default {default}. Write them as 1.0.")
+    else:
+        control.value = type(control.value)(default)

@@ -1,0 +1,32 @@
+from collections import Counter
+
+import pytest
+
+from lecture_utils.proofs.core.rules import Rules
+from lecture_utils.proofs.evident import Evident
+from tests.proofs import generator
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("first", [0, 10])
+def test_no_tick_is_false(first, monkeypatch):
+    generator.without_examples(monkeypatch.setattr)
+    counts = sum(map(generator.trial, range(first, first + 10)), Counter())
+    assert counts["claims true"] > 20 and counts["refused"] > 20
+
+
+@pytest.mark.slow
+def test_a_lying_search_gives_no_tick_but_a_broken_rule_is_caught(monkeypatch):
+    generator.without_examples(monkeypatch.setattr)
+    monkeypatch.setattr(Evident, "as_", lambda self, term, fact: fact)
+    monkeypatch.setattr(Evident, "gap", lambda self, gap: self.one())
+    for seed in range(5):
+        generator.trial(seed)
+
+    def careless(judge, gap):
+        return Rules._made(judge, "careless", "psd", judge.read(gap))
+
+    monkeypatch.setattr(Evident, "gap", lambda self, gap: careless(self.judge, gap))
+    with pytest.raises(AssertionError):
+        for seed in range(20):
+            generator.trial(seed)
