@@ -36,6 +36,18 @@ class Algebra(Rewriting):
         for fact in (fact for statement in statements for fact in self.judge.known(statement)):
             if fact.relation != "invertible":
                 self.learn(Zero.of(fact if fact.relation == "zero" else self.judge.symmetry(fact)))
+            if fact.relation == "zero":
+                self._learn_inner_products(Zero.of(fact))
+
+    def _learn_inner_products(self, zero: Zero) -> None:
+        """Columns whose weights are inner products may make no rule to rewrite by."""
+        judge, shape = self.judge, self.judge.shape(zero.words)
+        if shape and shape[1] == 1 != shape[0] and any(judge.cuts(word)[1:] for word in zero.words):
+            for x in sorted({word[-1:] for word in zero.words}):
+                if judge.meaning(x, 1).shape == shape:
+                    words = judge.times({judge.mirror(x): ONE}, zero.words)
+                    uses = [(ONE, judge.mirror(x), zero, ())]
+                    self.learn(self._trace_of(Zero.combined(judge, words, uses)))
 
     def _notice_inverses(self) -> None:
         judge = self.judge

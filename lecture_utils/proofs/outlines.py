@@ -13,8 +13,9 @@ def as_written(statement: Statement) -> Any:
 
     Equal values would not do: then `start(left).equals(left)` would prove every true identity.
     """
-    gap = outline(statement.left) - outline(statement.right)
-    return statement.relation, {gap, -gap} if statement.relation == "=" else {gap}
+    left, right = (sp.Add.make_args(outline(side)) for side in statement[1:])
+    gaps = [sp.Add(*a, *(-term for term in b)) for a, b in [(left, right), (right, left)]]
+    return statement.relation, set(gaps[: 1 + (statement.relation == "=")])
 
 
 def outline(expression: Any) -> Any:

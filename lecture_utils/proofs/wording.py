@@ -26,6 +26,9 @@ class _Printer(sp.StrPrinter):
     def _print_MatAdd(self, total: Any) -> str:
         return " + ".join(map(self._print, total.args)).replace("+ -1 ", "- ")
 
+    def _print_OneMatrix(self, ones: Any) -> str:
+        return "1" if ones.cols == 1 else "1ᵀ"
+
     def _print_DiagMatrix(self, matrix: Any) -> str:
         return f"diag({self._print(matrix.args[0])})"
 

@@ -36,6 +36,7 @@ def test_they_typeset_name_the_parts_and_run_nothing_of_a_students(browser, tmp_
         driver.served("--allow-root", program="jupyterlab") as url,
         driver.offline_page(browser, url) as page,
     ):
+        page.request.get(url)  # It sets the cookie.
         page.goto(url.replace("/lab?", f"/formgrader/submissions/{submission}/?"))
         assert_is_sound(page, 100)
         expect(page.locator("#features_test")).to_have_attribute("placeholder", "7")

@@ -137,3 +137,10 @@ def test_a_rule_for_kernels_is_proved_from_the_definition(M):
 )
 def test_a_counterexample_meets_the_hypotheses_and_breaks_the_goal(answer, message):
     assert message in repr(check(kernels(K - L), answer))
+
+
+def test_an_identity_with_a_sum_may_be_proved_from_either_side():
+    B, U = K + x @ x.T, K**-1 - K**-1 @ x @ x.T @ K**-1 / (1 + x.T @ K**-1 @ x)
+    proof = Proof("").definite(K).start(U).equals(B**-1 @ B @ U).equals(B**-1)
+    for goal in [(B**-1, "=", U), (U, "=", B**-1)]:
+        assert check(Theorem(goal=goal, given=lambda proof: proof.definite(K)), proof)

@@ -145,3 +145,8 @@ def test_each_use_of_a_lemma_leaves_its_factor_behind():
 
 def test_a_size_that_nothing_else_shows_is_written():
     assert trace(identity(3)).tex.endswith("_{3}") and sq(ones("n")).tex.endswith("_{n}")
+
+
+def test_a_hypothesis_on_a_centred_matrix_applies():
+    proof = P().assume(H @ X @ X.T @ H @ u, lam * u).start(u.T @ H @ X @ X.T @ H @ u / lam)
+    assert proof.equals(sq(u))._steps[-1].is_checked

@@ -1,15 +1,54 @@
 """Notebook 01."""
 
+from typing import Any
+
 import numpy as np
 
-from ..kinds import Choice, Example, Function, Value
+from ..kinds import Choice, Example, Exercise, Function, Value
 
 POINTS = [
     {"X": np.array([[1.0, 2], [3, -1]])},
     {"X": np.array([[0.5, 1], [-2, 3], [1, 0], [2, 2]])},
 ]
 
+LINE = np.array([-2, -1, 0, 1, 1.5, 2, 3, 4])
+
+
+class OwnSlider(Exercise):
+    def fault(self, answer: Any) -> str | None:
+        if not hasattr(answer, "_picture"):
+            return "Hand in what widgets.live(draw, …) returns."
+        slider = answer.controls.get("centre")
+        if not (hasattr(slider, "min") and slider.min < 1.5 < slider.max):
+            return "Give centre a slider that runs from the first point to the last."
+        if 1 in np.diff(slider.stops):
+            return "Whole ends give a slider of whole numbers. Write them as -2.0 and 4.0."
+        for centre in (0.5, 2.25):
+            points = self._drawn(answer, centre)
+            if len(points) == 0:
+                return "Nothing is drawn. Use ax.scatter, on the axes that draw is given."
+            if points != set(zip(LINE, (LINE - centre) ** 2, strict=True)):
+                return (
+                    f"At centre = {centre}, each point u must stand at the height (u − {centre})²."
+                )
+        return None
+
+    def _drawn(self, figure: Any, centre: float) -> set[tuple[float, ...]]:
+        from matplotlib.figure import Figure  # Late: it is slow to import.
+
+        ax = Figure().subplots()
+        values = {name: control.value for name, control in figure.controls.items()}
+        figure._picture.update(ax, **values | {"centre": centre})
+        marked = [line.get_xydata() for line in ax.lines if len(line.get_xydata()) > 2]  # type: ignore[arg-type]
+        groups: list[Any] = [dots.get_offsets() for dots in ax.collections] or marked
+        return {tuple(point) for group in groups for point in np.round(group, 9).tolist()}
+
+
 EXERCISES = {
+    "own_slider": OwnSlider(
+        lesson="Near centre = 1.5, one level line parts the classes. Any function that draws can "
+        "have a slider in this way."
+    ),
     "ring_features": Function(
         right=lambda X: np.column_stack([X[:, 0] ** 2, 2**0.5 * X.prod(axis=1), X[:, 1] ** 2]),
         cases=POINTS,

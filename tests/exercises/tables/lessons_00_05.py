@@ -8,7 +8,7 @@ import sympy as sp
 from numpy.linalg import eigh, norm
 from scipy.spatial.distance import cdist
 
-from lecture_utils import Gaussian, Linear
+from lecture_utils import Gaussian, Linear, widgets
 from lecture_utils.proofs import Proof, diag, hadamard, matrix, scalar, squared_norm, trace, vector
 from tests.exercises.tables.proof_forms import Later
 
@@ -91,7 +91,24 @@ def schur(first, second):
 
 # fmt: off
 # For each exercise: right answers, and wrong ones that are not among its known mistakes.
+LINE = np.array([-2, -1, 0, 1, 1.5, 2, 3, 4])
+
+
+def slider(draw, ends=(-2.0, 4.0)):
+    return Later(lambda: widgets.live(draw, centre=ends))
+
+
+def dots(ax, centre):
+    ax.scatter(LINE, (LINE - centre) ** 2)
+    ax.axhline(1)
+
+
 ANSWERS = {
+    "own_slider": (
+        [slider(dots), slider(lambda ax, centre: ax.plot(LINE, (centre - LINE) ** 2, "o"))],
+        [dots, slider(dots, (-2, 4)), slider(dots, (0.0, 1.0))]
+        + [slider(lambda ax, centre: None), slider(lambda ax, centre: ax.scatter(LINE, LINE**2))],
+    ),
     "first_inner_product": ([11, 11.0, np.dot([1, 2], [3, 4])], [11.01, 24, [3, 8]]),
     "ring_features": (
         [lambda X: [[c * c, math.sqrt(2) * c * d, d * d] for c, d in X],
