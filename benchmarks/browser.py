@@ -39,16 +39,20 @@ def _own(page: Page) -> Iterator[Row]:
         ours, baseline = _show(page, f"(lambda: live({draw}, frequency=(1.0, 3.0)))", {}, *rival)
         times = [_arrive_and_step(cell, 12)[1:] for cell in (ours, baseline)]
         yield speed_up(f"a user's {draw}", *times, 10)
-    typed = _type(ours, "frequency", np.linspace(1.013, 2.913, 10))
+    typed = _type(ours, "frequency", np.linspace(1.013, 2.913, 10), pauses=False)
     yield speed_up("a user's curve, nothing fetched ahead", typed, times[1], 3)
 
 
-def _type(cell: Locator, name: str, values: Any) -> list[float]:
+def _type(cell: Locator, name: str, values: Any, pauses: bool = True) -> list[float]:
+    """A typist who pauses before Enter has the frame fetched meanwhile."""
     page, readout, times = cell.page, driver.control(cell, name, ".kl-readout"), []
     for value in values:
-        driver.type_into(readout, f"{value:.4f}")
+        readout.click()
         page.mouse.move(0, 0)
         _settle(page, 300)
+        page.keyboard.press("Control+a")
+        page.keyboard.type(f"{value:.4f}")
+        time.sleep(READERS_PACE * pauses)
         page.keyboard.press("Enter")
         times.append(_latency(page))
         assert float(readout.input_value()) == round(value, 4)
@@ -78,11 +82,11 @@ def _sliders(page: Page) -> Iterator[Row]:
 
 
 def _misses(page: Page) -> Iterator[Row]:
-    """A typed value is never fetched ahead, and nor is the place of a dragged point."""
     ours, baseline = _show(
         page, "svm_explorer", {}, "svm_sigma", "sigma=twin(ours.controls['sigma'])"
     )
     jumps, drags = _type(ours, "sigma", np.geomspace(0.31, 2.9, 15)), []
+    sudden = _type(ours, "sigma", np.geomspace(0.33, 2.7, 10), pauses=False)
     box = ours.locator("canvas").bounding_box()
     page.mouse.move(box["x"] + 200, box["y"] + 150)
     page.mouse.down()
@@ -93,6 +97,7 @@ def _misses(page: Page) -> Iterator[Row]:
     page.mouse.up()
     rival = _arrive_and_step(baseline, 15)
     yield speed_up("SVM, a typed value", jumps, rival, 4)
+    yield speed_up("SVM, a typed value entered at once", sudden, rival, 4)
     yield speed_up("SVM, a dragged point", drags, rival, 6)
 
 

@@ -80,3 +80,13 @@ test("a reply to another view is ignored, and a move that was lost is sent again
   requests.reconnect();
   assert.deepEqual(sent[1].changes, sent[0].changes);
 });
+
+test("a number that is being typed is fetched once, and changes nothing until it is entered", async () => {
+  const { requests, sent, view, move, answer } = await conversation();
+  const before = view.settings;
+  requests.expected({ ...before, sigma: { value: 0.37 } });
+  await answer();
+  assert.deepEqual([sent.length, sent[0].changes, view.settings], [1, [], before]);
+  move("sigma", { value: 0.37 });
+  assert.equal(view.state, "fresh");
+});

@@ -3,7 +3,9 @@
 import { add } from "./dom.js";
 import { nearestStop, numberAt, showNumber, typedSetting } from "./settings.js";
 
-/** @typedef {(setting: Setting) => void} Setter */
+const TYPING_PAUSE_MS = 100;
+
+/** @typedef {(setting: Setting, isOnlyLikely?: boolean) => void} Setter */
 /** @typedef {(row: Element, control: Control, set: Setter, canType: boolean) => Setter} Builder */
 
 /** @type {Builder} */
@@ -54,7 +56,14 @@ function addSlider(row, control, set, canType) {
 
   slider.addEventListener("input", () => set(slider.valueAsNumber));
   box.addEventListener("focus", () => box.select());
-  box.addEventListener("input", () => box.setCustomValidity(""));
+  box.addEventListener("input", () => {
+    const text = box.value;
+    box.setCustomValidity("");
+    setTimeout(() => {
+      const setting = typedSetting(control, text);
+      if (setting !== null && box.value === text) set(setting, true);
+    }, TYPING_PAUSE_MS);
+  });
   box.addEventListener("blur", () => commit() || restore());
   box.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
     if (key === "Escape") restore();

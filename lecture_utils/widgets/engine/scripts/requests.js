@@ -21,6 +21,8 @@ export class Requests {
   still = null;
   /** @type {Control | null} */
   target = null;
+  /** @type {Settings | null} */
+  likely = null;
   /** @type {number | null} since when the picture has been behind the controls */
   waitingSince = null;
   name = String(Math.random());
@@ -84,6 +86,12 @@ export class Requests {
   pointed(control) {
     this.target = control;
     if (control && !this.isSlow) this.dropOutdated();
+    this.advance();
+  }
+
+  /** @param {Settings} settings with a number that has been typed, and not yet entered */
+  expected(settings) {
+    this.likely = settings;
     this.advance();
   }
 
@@ -188,9 +196,16 @@ export class Requests {
     clearTimeout(this.timer);
     const pause = this.touched + PAINTING_MS - performance.now();
     if (pause > 0) return void (this.timer = setTimeout(() => this.advance(), pause));
-    const target = mayDraw && !this.isSlow && !this.isOutdated && this.target;
-    const want = target ? this.frames.ahead(target, view.settings) : undefined;
+    const want = mayDraw && !this.isSlow && !this.isOutdated ? this.next() : undefined;
     if (want || this.changes.length) this.ask({ ...(want && { want }), changes: this.changes.splice(0) });
+  }
+
+  /** The settings whose frame the hand is likeliest to want. */
+  next() {
+    const { likely, target } = this;
+    this.likely = null;
+    if (likely && !this.frames.get(likely)) return likely;
+    return target ? this.frames.ahead(target, this.view.settings) : undefined;
   }
 
   /** @param {{ png: ArrayBuffer, done: () => void }} still */

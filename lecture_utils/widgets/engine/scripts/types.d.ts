@@ -133,6 +133,7 @@ interface Reply extends State {
 interface Source {
   moved(name: string, setting: Setting): void;
   edited?(change: Change): void;
+  expected?(settings: Settings): void;
   pointed?(control: Control | null): void;
   resized?(width: number): void;
   turned?(): void;

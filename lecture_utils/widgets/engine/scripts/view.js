@@ -46,7 +46,7 @@ export class View {
     const panel = add(this.root, "div", { className: "kl-controls" });
     panel.toggleAttribute("data-jp-suppress-context-menu"); // A finger's rest there would open the cell's menu.
     this.showControls = design.controls.map((control) =>
-      addControl(panel, control, (setting) => this.move(control.name, setting), Boolean(source.edited)),
+      addControl(panel, control, this.setterOf(control), Boolean(source.edited)),
     );
     const hints = [source.edited && design.hint, design.scene && TURNING].filter(Boolean);
     this.hint = add(this.root, "div", { className: "kl-hint", textContent: hints.map((hint) => `${hint} `).join("") });
@@ -90,10 +90,14 @@ export class View {
     this.observer.disconnect();
   }
 
-  /** @type {(name: string, setting: Setting) => void} */
-  move(name, setting) {
-    this.showSettings({ ...this.settings, [name]: setting });
-    this.source.moved(name, setting);
+  /** @type {(control: Control) => import("./controls.js").Setter} */
+  setterOf({ name }) {
+    return (setting, isOnlyLikely) => {
+      const settings = { ...this.settings, [name]: setting };
+      if (isOnlyLikely) return this.source.expected?.(settings);
+      this.showSettings(settings);
+      this.source.moved(name, setting);
+    };
   }
 
   showSettings(settings = this.settings) {
