@@ -46,7 +46,7 @@ class Algebra(Rewriting):
             for x in sorted({word[-1:] for word in zero.words}):
                 if judge.meaning(x, 1).shape == shape:
                     words = judge.times({judge.mirror(x): ONE}, zero.words)
-                    uses = [(ONE, judge.mirror(x), zero, ())]
+                    uses: Uses = [(ONE, judge.mirror(x), zero, ())]
                     self.learn(self._trace_of(Zero.combined(judge, words, uses)))
 
     def _notice_inverses(self) -> None:
