@@ -81,7 +81,8 @@ def require_answer(answer: Any) -> None:
     >>> require_answer(3)
     """
     if _is_blank(answer) or _is_stub(answer):
-        raise NotRight("Not answered yet.")
+        why = " No step of the proof has passed." if isinstance(answer, Proof) else ""
+        raise NotRight(f"Not answered yet.{why}")
 
 
 def _judged(exercise: Exercise, answer: Any) -> Feedback:

@@ -65,7 +65,8 @@ def names():
         for label, result in results.items()
     }
     for label, factory in inspect.getmembers(widgets, inspect.isfunction):
-        found[f"controls of {label}"] = list(factory().controls)
+        if factory is not widgets.live:  # Its controls are the user's.
+            found[f"controls of {label}"] = list(factory().controls)
     commands = next(action.choices for action in _parser()._actions if action.dest == "command")
     for label, parser in commands.items():
         found[f"flags of {label}"] = sorted(parser._option_string_actions)

@@ -64,11 +64,12 @@ def hand_ins(course: CourseDirectory, name: str, students: str = "*") -> dict[st
 
 def _stage(assignment: Any, course: CourseDirectory, staged: CourseDirectory) -> None:
     source = Path(course.format_path(course.source_directory, ".", assignment.name))
-    masters = {}
+    masters, given = {}, set[str]()
     for notebook in assignment.notebooks:
         path = source / f"{notebook.name}.ipynb"
         cells = read_notebook(path).cells if path.is_file() else []
         order = [marks_of(cell).get("grade_id", "") for cell in cells]
+        given |= {cell.source for cell in cells}
         masters[notebook.name] = masters_of(notebook, order)
     for student, folder in hand_ins(course, assignment.name, course.student_id).items():
         target = Path(staged.format_path(staged.submitted_directory, student, assignment.name))
@@ -76,8 +77,8 @@ def _stage(assignment: Any, course: CourseDirectory, staged: CourseDirectory) ->
         notes: list[str] = []
         found = _copy_files(folder, target, notes)
         for name, cells in masters.items():
-            (theirs, doubt), notebook = _chosen(name, cells, found), v4.new_notebook()
-            notebook.cells = restored(theirs, cells)
+            (theirs, doubt), notebook = _chosen(name, cells, given, found), v4.new_notebook()
+            notebook.cells = restored(theirs, cells, given)
             notebook.metadata[NOTES] = notes + [doubt] * bool(doubt) + suspicions(notebook.cells)
             notebook.metadata[UNMARKED] = "" if theirs else doubt
             write_notebook(target / f"{name}.ipynb", notebook)
@@ -107,12 +108,13 @@ def _copy_files(folder: Path, target: Path, notes: list[str]) -> dict[str, list[
 
 
 def _chosen(
-    name: str, masters: Cells, found: dict[str, list[NotebookNode]]
+    name: str, masters: Cells, given: set[str], found: dict[str, list[NotebookNode]]
 ) -> tuple[list[NotebookNode], str]:
     """The cells of the file that holds the work, whatever it is called; and any doubt of it."""
 
     def work_in(cells: list[NotebookNode]) -> str:
-        return json.dumps([cell.source for cell in restored(cells, masters)])
+        sources = [cell.source for cell in restored(cells, masters, given)]
+        return json.dumps([text.strip() for text in sources if text.strip() and text not in given])
 
     def is_version(cells: list[NotebookNode]) -> bool:
         prose = {master.source for master in masters.values()}

@@ -33,8 +33,11 @@ def masters_of(notebook: Notebook, order: list[str]) -> Cells:
     return masters
 
 
-def restored(handed_in: list[NotebookNode], masters: Cells) -> list[NotebookNode]:
-    """Each master cell once: where the student has it, or else before the next that they have."""
+def restored(handed_in: list[NotebookNode], masters: Cells, given: set[str]) -> list[NotebookNode]:
+    """Each master cell once: where the student has it, or else before the next that they have.
+
+    `given` holds the texts of the set's cells, of which the gradebook knows only some.
+    """
     names = [_name_of(cell, masters) for cell in handed_in]
     written = {n for n, c in zip(names, handed_in, strict=True) if n and _is_edited(c, masters[n])}
     last = {name: i for i, name in enumerate(names)}
@@ -53,8 +56,17 @@ def restored(handed_in: list[NotebookNode], masters: Cells) -> list[NotebookNode
                 cell.metadata["joins"] = name
         elif master and last[name] == i:
             cell = copy.deepcopy(master)
-        cells.append(cell)
-    return _with_answers_joined(_with_missing(cells, masters, is_blank=not handed_in))
+        place = len(cells)
+        if marks_of(cell).get("solution") and cell.cell_type == "code" and name not in written:
+            # Nor may a blank cell undo an answer that was added just above it.
+            while place and _is_added(cells[place - 1], "code", given):
+                place -= 1
+        cells.insert(place, cell)
+    return _with_answers_joined(_with_missing(cells, masters, is_blank=not handed_in), given)
+
+
+def _is_added(cell: NotebookNode, kind: str, given: set[str]) -> bool:
+    return cell.cell_type == kind and not marks_of(cell) and cell.source not in given
 
 
 def _name_of(cell: NotebookNode, masters: Cells) -> str:
@@ -84,7 +96,7 @@ def _with_missing(cells: list[NotebookNode], masters: Cells, is_blank: bool) -> 
     return cells
 
 
-def _with_answers_joined(cells: list[NotebookNode]) -> list[NotebookNode]:
+def _with_answers_joined(cells: list[NotebookNode], given: set[str]) -> list[NotebookNode]:
     """A written answer takes in its other pieces, and any prose that was added just below it."""
     answers = {
         marks_of(c)["grade_id"]: c for c in cells if is_graded(c) and marks_of(c)["solution"]
@@ -94,7 +106,7 @@ def _with_answers_joined(cells: list[NotebookNode]) -> list[NotebookNode]:
     kept, current = [], None
     for cell in cells:
         name = cell.metadata.pop("joins", None) or marks_of(cell).get("grade_id")
-        is_prose = cell.cell_type == "markdown" and not cell.source.startswith("#")
+        is_prose = _is_added(cell, "markdown", given)
         current = name if name in answers else current if is_prose and not name else None
         if current:
             pieces[current].append(cell)
