@@ -3,11 +3,13 @@
 import copy
 import functools
 import re
+from contextlib import suppress
+from pathlib import Path
 
 from nbformat import NotebookNode, from_dict
 
-from . import tell
-from .files import SHIPPED, lessons, place_of, read_notebook, slide_type, tags_of
+from . import CourseError, tell
+from .files import SHIPPED, lessons, place_of, read_notebook, slide_type, tags_of, write_notebook
 
 PLACEHOLDERS = {"code": "# Your answer.", "markdown": "*Your answer.*", "raw": "Your answer."}
 
@@ -39,9 +41,21 @@ def hide_answers(notebook: NotebookNode, keep_solutions: bool) -> bool:
     return ours is None
 
 
+def blank_all_in(scratch: Path) -> None:
+    """Blank the code exercises of each notebook in a copied folder, since one may run another."""
+    for path in scratch.rglob("*.ipynb"):
+        with suppress(CourseError, OSError):  # What we cannot read, no cell can run.
+            notebook = read_notebook(path)
+            exercises = filter(_is_exercise, _code_cells(notebook))
+            if typed := [cell for cell in exercises if cell.source not in _blanks().values()]:
+                for cell in typed:
+                    _blank(cell)
+                write_notebook(path, notebook)
+
+
 def _blank(cell: NotebookNode) -> None:
     blank = _blanks().get(_exercise_name(cell)) if cell.cell_type == "code" else None
-    if blank is None:
+    if blank is None and place_of(cell):
         tell(f"{place_of(cell)} is an exercise of your own, so a placeholder stands for it.")
     cell.source = blank or PLACEHOLDERS[cell.cell_type]
     cell.pop("attachments", None)
@@ -52,11 +66,16 @@ def _blank(cell: NotebookNode) -> None:
 
 
 def _is_exercise(cell: NotebookNode) -> bool:
-    return "exercise" in tags_of(cell)
+    return "exercise" in _loose_tags(cell)
 
 
 def _is_solution(cell: NotebookNode) -> bool:
-    return bool({"solution", "answer"} & set(tags_of(cell)))
+    return bool({"solution", "answer"} & _loose_tags(cell))
+
+
+def _loose_tags(cell: NotebookNode) -> set[str]:
+    """A capital or a plural must not be what gives an answer away."""
+    return {str(tag).strip().lower().removesuffix("s") for tag in tags_of(cell)}
 
 
 def _code_cells(notebook: NotebookNode) -> list[NotebookNode]:

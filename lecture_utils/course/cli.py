@@ -9,7 +9,7 @@ from pathlib import Path
 
 from . import CourseError
 from .copies import copy_lessons
-from .files import SHIPPED, duplicates
+from .files import NUMBERED, SHIPPED, duplicates
 from .handouts import build_handouts
 from .homework import lay_out_course
 from .lab import open_lab
@@ -108,6 +108,12 @@ def _with_command(arguments: list[str]) -> list[str]:
 def _run(options: argparse.Namespace) -> None:
     if hasattr(options, "source") and (copies := duplicates(options.source)):
         print(f"Passed over, as copies: {', '.join(path.name for path in copies)}.", flush=True)
+    if hasattr(options, "source"):
+        others = sorted(p.name for p in options.source.glob("*.ipynb") if not p.match(NUMBERED))
+        if others:
+            print(
+                f"Passed over, as not named like 01_title.ipynb: {', '.join(others)}.", flush=True
+            )
     if options.command in ("open", "copy"):
         print(copy_lessons(options.folder.expanduser()), flush=True)
     if options.command == "open":

@@ -6,6 +6,7 @@ from pathlib import Path
 from nbformat import NotebookNode, from_dict, v4
 
 from . import tell
+from .answers import blank_all_in
 from .files import place_of, tags_of
 from .other_widgets import frozen, is_other_widget, remark
 from .running import executing
@@ -19,7 +20,12 @@ LEFT_OUT = "This cell's output is left out. Run the notebook to see it."
 
 
 async def complete(
-    notebook: NotebookNode, folder: Path, everything: bool, record: bool, timeout: int
+    notebook: NotebookNode,
+    folder: Path,
+    everything: bool,
+    record: bool,
+    timeout: int,
+    keep_answers: bool = False,
 ) -> None:
     """Renew, in place, the outputs of `everything`, or else of the cells that hold widgets.
 
@@ -44,7 +50,10 @@ async def complete(
         tell(" ".join(dict.fromkeys([lines[0], lines[-1]])))
 
     with private_folder() as scratch:
-        await executing(run, mirror(folder, notebook, scratch), timeout, on_failure)
+        copied = mirror(folder, notebook, scratch)
+        if not keep_answers:
+            blank_all_in(scratch)
+        await executing(run, copied, timeout, on_failure)
     for i in wanted:
         if fresh[i].execution_count and not any(cell is fresh[i] for cell in failed):
             cells[i].outputs = frozen(fresh[i].outputs, run)
@@ -54,12 +63,14 @@ async def complete(
 
 
 def _holds_a_widget(cell: NotebookNode, record: bool) -> bool:
+    if not (cell.execution_count or cell.outputs):  # It was never run, so only its code can tell.
+        return bool(re.search(r"\bwidgets\.\w+\(|\b(live|interact)\b", cell.source))
     return any(is_other_widget(output) or (record and is_live(output)) for output in cell.outputs)
 
 
 def _is_bare_call(cell: NotebookNode) -> bool:
     is_call = re.fullmatch(r"widgets\.\w+\(\)", cell.source.strip())
-    return bool(is_call) and all(map(is_live, cell.outputs))
+    return bool(is_call) and bool(cell.outputs) and all(map(is_live, cell.outputs))
 
 
 def _to_run(cell: NotebookNode) -> NotebookNode:

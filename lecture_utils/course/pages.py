@@ -60,7 +60,9 @@ def pages_to_print(source: Path, solutions: bool, timeout: int = CELL_SECONDS) -
     """A page for each lesson, and the assets. With `solutions`, they hold all that it does."""
     notebooks = {path: read_placed(path) for path in lessons(source)}
     blanked = [p for p in notebooks if not solutions and hide_answers(notebooks[p], False)]
-    for_each(lambda p: complete(notebooks[p], source, p in blanked, False, timeout), notebooks)
+    for_each(
+        lambda p: complete(notebooks[p], source, p in blanked, False, timeout, solutions), notebooks
+    )
     files, render = _assets(), _Renderer(Links(source, "paper"))
     for path, notebook in notebooks.items():
         here = {"title": title_of(notebook)}

@@ -100,6 +100,11 @@ def _from_short_form(name: str, written: Any) -> Any:
             written = (*written, float(ticks[1] - ticks[0]))
         if not written[-1] > 0 and len(written) == 3:
             raise bad_value(f"{name} is {written}, but its step must be positive.")
+        if len(written) == 3 and written[2] > (written[1] - written[0]) * (1 + 1e-9):
+            raise bad_value(
+                f"{name} is {written}, whose step is wider than its range. "
+                f"For a menu, write {list(written)}."
+            )
     elif isinstance(written, np.ndarray):
         written = written.tolist()
     if isinstance(written, list | dict):  # With `equals`, its values may be arrays.

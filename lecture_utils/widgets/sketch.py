@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
+from matplotlib._pylab_helpers import Gcf
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
@@ -46,7 +47,12 @@ class Sketch(Picture):
     def _in_their_style(self) -> Iterator[None]:
         with LOCK, matplotlib.rc_context():
             dict.update(matplotlib.rcParams, self._style)  # They are valid, and checking is slow.
-            yield
+            # With a figure open, `plt` would draw on that one, and never be refused.
+            open_figures, Gcf.figs = Gcf.figs, type(Gcf.figs)()
+            try:
+                yield
+            finally:
+                Gcf.figs = open_figures
 
     def draw(self, values: Values) -> str:
         with self._in_their_style():

@@ -79,6 +79,21 @@ def test_no_answer_is_in_any_file(tmp_path, capsys):
     assert MARKER.encode() in pages_to_print(folder, True)["20_mine.html"]
 
 
+def test_no_answer_comes_through_another_notebook_or_a_misspelt_tag(tmp_path, capsys):
+    answers = [cell(code, f"q = '{MARKER}'", "-", tag) for tag in ("Exercise", "exercises ")]
+    folder = folder_with(tmp_path, *answers, run=False)
+    figure = "from lecture_utils import widgets\nq = str(globals().get('q'))\n"
+    figure += "widgets.live(lambda ax, a: q, a=(0, 1), alt=f'It holds {q}')"
+    cells = [text("# Other"), code("%run 20_mine.ipynb"), code(figure)]
+    write_notebook(folder / "21_other.ipynb", v4.new_notebook(cells=cells))
+    write_notebook(folder / "week1.ipynb", v4.new_notebook())
+    main(["site", str(tmp_path / "site"), "--from", str(folder)])
+    files = {path.name: unpacked(content) for path, content in contents(tmp_path / "site").items()}
+    assert b"It holds None" in files["21_other.html"]  # Though its cell was never run.
+    assert [name for name, content in files.items() if MARKER.encode() in content] == []
+    assert "not named like 01_title.ipynb: week1.ipynb" in capsys.readouterr().out
+
+
 def test_an_answer_that_was_rubbed_out_is_gone_from_the_outputs_too(tmp_path):
     notebook = read_notebook(SHIPPED / "00_start_here.ipynb")
     for each in notebook.cells:

@@ -59,6 +59,7 @@ def test_controls_are_written_as_for_interact():
         (saying, {"a": (3, 1)}, "give .low, high"),
         (saying, {"a": (3, 5)}, "default a = 2 is outside"),
         (saying, {"a": [3, 5]}, "not in its menu"),
+        (saying, {"a": (1, 2, 4)}, r"For a menu, write \[1, 2, 4\]"),
         (saying, {"a": []}, "no values"),
         (saying, {"a": ipw.IntRangeSlider()}, "Give a range"),
         (lambda ax, a=0.5: 0, {"a": (0, 1)}, "whole ends"),
@@ -70,6 +71,14 @@ def test_a_mistake_is_refused_by_name(draw, controls, message):
     with pytest.raises((TypeError, ValueError), match=message):
         live(draw, **controls)
     assert plt.get_fignums() == []
+
+
+def test_plt_is_refused_while_a_figure_is_open_too():
+    figure, ax = plt.subplots()
+    with pytest.raises(ValueError, match="and not plt"):
+        live(lambda _: plt.plot([1, 2]))
+    assert not ax.lines and plt.get_fignums() == [figure.number]
+    plt.close(figure)
 
 
 def test_an_error_shows_the_users_line_and_the_next_frame_is_whole():
