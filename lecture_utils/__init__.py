@@ -10,10 +10,12 @@ from .maths.nystrom import fit_nystrom_ridge
 from .maths.probe import probe_kernel
 from .maths.psd import check_psd, psd_factor
 from .maths.ridge import fit_ridge, ridge_loo
+from .maths.rules import Blockwise
 from .maths.svm import fit_svm
 from .proofs.checker import check_identity
 
 __all__ = [
+    "Blockwise",
     "Gaussian",
     "Laplacian",
     "Linear",

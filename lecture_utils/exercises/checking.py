@@ -11,7 +11,7 @@ import sys
 import textwrap
 import warnings
 from contextlib import redirect_stderr
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -37,6 +37,7 @@ class NotRight(AssertionError):
 class Feedback:
     status: Literal["right", "wrong", "blank"]
     message: str
+    first_hint: str = field(default="", compare=False)
 
     def __bool__(self) -> bool:
         return self.status == "right"
@@ -51,10 +52,12 @@ class Feedback:
 
     def _repr_html_(self) -> str:
         colour, heading = LOOKS[self.status]
+        hint = f"<details><summary>A first hint</summary>{html.escape(self.first_hint)}</details>"
         # The classes keep MathJax away from any dollar sign in a student's answer.
         return (
             f'<div class="kl-feedback mathjax_ignore tex2jax_ignore" style="border-left: 4px solid '
-            f'{colour}; padding: 0.4em 0.8em"><b>{heading}</b> {html.escape(self.message)}</div>'
+            f'{colour}; padding: 0.4em 0.8em"><b>{heading}</b> {html.escape(self.message)}'
+            f"{hint if self.first_hint else ''}</div>"
         )
 
 
@@ -86,7 +89,7 @@ def require_answer(answer: Any) -> None:
 
 def _judged(exercise: Exercise, answer: Any) -> Feedback:
     if _is_blank(answer):
-        return Feedback("blank", "Replace each ... and run this cell again.")
+        return Feedback("blank", "Replace each ... and run this cell again.", exercise.first_hint)
     # Without our configuration, nbgrader gives no marks to a cell that writes to stderr.
     with (
         warnings.catch_warnings(action="ignore"),
@@ -98,7 +101,8 @@ def _judged(exercise: Exercise, answer: Any) -> Feedback:
         except Unusable as error:
             fault = str(error)
         except NotImplementedError:
-            return Feedback("blank", "Write your function in place of the line that raises.")
+            advice = "Write your function in place of the line that raises."
+            return Feedback("blank", advice, exercise.first_hint)
         if fault:
             return Feedback("wrong", fault)
         return Feedback("right", f"{exercise.evidence(answer)} {exercise.lesson}".strip())

@@ -11,7 +11,7 @@ from .distances import squared_distances
 from .features import feature_count
 from .progress import progress_bar
 from .refusals import bad_type
-from .rules import Kernel, OfSets, small_monomials, whole_power
+from .rules import Blockwise, Kernel, small_monomials, whole_power
 from .user_functions import as_function, name_of, number_from
 from .validation import Array, Inputs, positive, positive_integer
 
@@ -168,4 +168,4 @@ def as_kernel(kernel: Any) -> Kernel:
         return kernel
     if isinstance(kernel, type) or not callable(kernel):
         raise bad_type(f"kernel is {kernel!r}; give one such as Linear() or Gaussian(sigma=1).")
-    return OfSets(kernel)
+    return Blockwise(kernel)

@@ -181,10 +181,23 @@ class Constant(Kernel):
 
 
 @dataclass(frozen=True)
-class OfSets(Kernel):
-    """A function that gives the whole matrix at once, as scikit-learn's kernels do."""
+class Blockwise(Kernel):
+    """A kernel from a function f(X, Z) that gives the whole (n, m) matrix at once.
 
-    function: Callable[[Any, Any], Any]
+    Numeric points reach f as the rows of 2-D arrays of floats. Nothing says that f is valid, so
+    each fit tests its Gram matrix. For a Gram matrix that you have, let the points be row numbers:
+
+    >>> K = np.array([[2, 1, 0], [1, 2, 1], [0, 1, 2]])
+    >>> looked_up = Blockwise(lambda i, j: K[i.astype(int), j.astype(int).T])
+    >>> (looked_up + 1)([0, 2], [1])
+    array([[2.],
+           [2.]])
+    """
+
+    f: Callable[[Any, Any], Any]
+
+    def __post_init__(self) -> None:
+        as_function(self.f, "f", "lambda X, Z: X @ Z.T")
 
     def _matrix(self, X: Inputs, Z: Inputs) -> Array:
         if Z.shape[1:] == (len(Z),):  # On a square Z, a function of two points can pass for one.
@@ -194,10 +207,10 @@ class OfSets(Kernel):
     def _checked(self, X: Inputs, Z: Inputs) -> Any:
         advice = (
             f"kernel(X, Z) must return the {len(X)}×{len(Z)} matrix of all pairs. "
-            f"For a function of two points, pass Pairwise({name_of(self.function)})."
+            f"For a function of two points, pass Pairwise({name_of(self.f)})."
         )
         try:
-            K = self.function(copy_of(X), copy_of(Z))
+            K = self.f(copy_of(X), copy_of(Z))
         except Exception as error:
             raise bad_value(f"kernel raised {error!r}. {advice}") from error
         if np.shape(K) != (len(X), len(Z)):
@@ -207,8 +220,12 @@ class OfSets(Kernel):
     def _is_valid(self) -> bool:
         return False
 
+    def _diagonal(self, X: Inputs) -> Array:
+        blocks = (X[start : start + 100] for start in range(0, len(X), 100))
+        return np.concatenate([self._matrix(block, block).diagonal() for block in blocks])
+
     def __repr__(self) -> str:
-        return name_of(self.function)
+        return f"Blockwise({name_of(self.f)})"
 
 
 class Entrywise(Kernel):
@@ -438,8 +455,11 @@ def _operand(other: Any) -> Kernel:
     if isinstance(other, type):
         raise bad_type(f"{other.__name__} is a class; make a kernel of it, as in Gaussian(1).")
     if callable(other) and hasattr(other, "diag"):  # One of scikit-learn's.
-        return OfSets(other)
+        return Blockwise(other)
     if callable(other):
         name = name_of(other)
-        raise bad_type(f"{name} is a bare function. If it takes two points, use Pairwise({name}).")
+        raise bad_type(
+            f"{name} is a bare function. If it takes two points, use Pairwise({name}); "
+            f"if two sets of points, Blockwise({name})."
+        )
     return Constant(positive(other, "A number combined with a kernel", or_zero=True))

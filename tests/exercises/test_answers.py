@@ -14,7 +14,7 @@ from sklearn.gaussian_process.kernels import DotProduct
 
 from lecture_utils import Pairwise, check
 from lecture_utils.course.files import read_notebook
-from lecture_utils.exercises.answers import valid_kernels
+from lecture_utils.exercises.answers import drills
 from lecture_utils.exercises.checking import all_exercises
 from lecture_utils.exercises.kinds import Example, ValidOrNot
 from tests.exercises.tables.proof_forms import Later
@@ -61,7 +61,7 @@ def test_a_slip_is_named(name, answer, words):
 
 
 def test_no_verdict_is_had_without_a_certificate():
-    questions = [each for each in valid_kernels.EXERCISES.values() if isinstance(each, ValidOrNot)]
+    questions = [each for each in drills.EXERCISES.values() if isinstance(each, ValidOrNot)]
     assert len(questions) == 10 and len({each.nudge for each in questions}) == 1
     for guess in (lambda each: True, lambda each: "no", lambda each: Pairwise(each.f)):
         feedback = {check(each, guess(each)) for each in questions}

@@ -8,12 +8,13 @@ from tests.notebooks.reading import each_lesson, fill_in_solutions
 
 @pytest.mark.slow
 @each_lesson
-def test_solutions_pass_and_any_cell_may_run_twice(path):
+def test_solutions_pass_and_any_cell_may_run_again_after_run_all(path):
     notebook = read_placed(path)
     exercises = fill_in_solutions(notebook)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     stored = [_printed(cell) for cell in code]
-    notebook.cells = [run for cell in code for run in (v4.new_code_cell(cell.source), cell)]
+    # Backwards, each cell meets whatever the later ones have left behind.
+    notebook.cells = [v4.new_code_cell(cell.source) for cell in code] + code[::-1]
 
     execute(notebook, path.parent)
 

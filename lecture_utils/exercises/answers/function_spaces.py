@@ -6,7 +6,7 @@ from numpy.linalg import solve
 
 from ...maths.validation import Array
 from ...proofs import matrix, squared_norm, vector
-from ..kinds import Example, Formula, Function, Theorem, Value
+from ..kinds import Formula, Function, Theorem, Value
 from ..kinds.function import Case
 
 c0, c1, c2, c3 = sp.symbols("c0:4")
@@ -98,11 +98,5 @@ EXERCISES = {
         ],
         nudge="Print αᵀKα for your result. Unless the exact fit is affordable, it should be B².",
         lesson="A penalty and a budget give the same fits: each λ > 0 has its B.",
-    ),
-    "refute_the_parabola": Example(
-        right=6.0,
-        tests=[lambda w: bool(w * (np.sin(w) - w * np.cos(w)) < -1e-9)],
-        mistakes=[(1.0, "The transform is not negative there. Plot it over a wider range of ω.")],
-        lesson="So this bump, a favourite for smoothing, is not a valid kernel.",
     ),
 }

@@ -115,8 +115,13 @@ EXERCISES = {
     ),
     "log_marginal_likelihood": Function(
         right=_log_likelihood,
+        cases=[{"K": np.ones((150, 150)), "y": np.zeros(150), "s": 0.01}],
         draw=_draw_targets,
         mistakes=[
+            (
+                lambda K, y, s: _log_likelihood(K, y, s) if len(y) < 100 else np.inf,
+                "On many points the determinant rounds to 0. Take its log with slogdet.",
+            ),
             (
                 lambda K, y, s: _log_likelihood(K, y, s**0.5),
                 "That adds s to the diagonal. The variance of the noise is s².",

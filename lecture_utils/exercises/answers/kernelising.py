@@ -23,7 +23,8 @@ def _pegasos(K: Array, y: Array, C: float, order: Array, slip: str = "") -> Arra
     alpha = np.zeros(len(y))
     for t, i in enumerate(order, start=1):
         shrunk = (1 - 1 / t) * alpha
-        is_short = y[i] * (K[i] @ (shrunk if slip == "late test" else alpha)) < 1
+        margin = y[i] * (K[i] @ (shrunk if slip == "late test" else alpha))
+        is_short = margin < 1 or (slip == "tie" and margin == 1)
         if slip != "never shrinks" and (is_short or slip != "seldom shrinks"):
             alpha = shrunk
         alpha[i] += is_short * C * y[i] / t
@@ -33,7 +34,9 @@ def _pegasos(K: Array, y: Array, C: float, order: Array, slip: str = "") -> Arra
 def _p_value(K: Array, m: int, orders: Array, own: int = 1, ties: bool = True) -> float:
     a = np.where(np.arange(len(K)) < m, 1 / m, -1 / (len(K) - m))
     excess = np.array([a @ (K[np.ix_(order, order)] - K) @ a for order in orders])
-    return (own + np.sum(excess >= 0 if ties else excess > 0)) / (own + len(orders))
+    return (own + np.sum(excess >= -1e-13 * np.abs(K).max() if ties else excess > 0)) / (
+        own + len(orders)
+    )
 
 
 def _whole_gram(rng: np.random.Generator, n: int) -> Array:
@@ -104,13 +107,17 @@ EXERCISES = {
     ),
     "kernel_pegasos": Function(
         right=_pegasos,
-        cases=[{"K": np.eye(2), "y": np.array([1.0, -1]), "C": 3.0, "order": np.array([0, 1, 0])}],
+        cases=[
+            {"K": np.eye(2), "y": np.array([1.0, -1]), "C": C, "order": np.array(order)}
+            for C, order in [(3.0, [0, 1, 0]), (1.0, [0, 0])]  # In the second, a margin is 1.
+        ],
         draw=_draw_pegasos,
         mistakes=[
             (
                 partial(_pegasos, slip="late test"),
                 "The margin belongs to w as it was before this step shrank it.",
             ),
+            (partial(_pegasos, slip="tie"), "A margin of exactly 1 has no loss, so adds nothing."),
             (
                 partial(_pegasos, slip="never shrinks"),
                 "Your α never shrinks. What does the penalty do to w at each step?",

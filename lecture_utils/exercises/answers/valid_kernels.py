@@ -1,34 +1,16 @@
 """Notebook 05."""
 
-import math
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from ...maths.psd import check_psd
 from ...maths.validation import Array
-from ...proofs import diag, hadamard, matrix, scalar, vector
-from ...proofs.core.terms import Term
-from ..kinds import Choice, Example, Function, ProveOrRefute, Theorem, ValidOrNot, Value
+from ...proofs import matrix, vector
+from ..kinds import Choice, Example, Function, Theorem, Value
 
 Phi, w = matrix(r"\Phi", "n", "D"), vector("w", "D")
 K, a, b = matrix("K", "n", "n"), vector("a", "n"), vector("b", "n")
-K1, K2, f = matrix("K_1", "n", "n"), matrix("K_2", "n", "n"), vector("f", "n")
-
-# One nudge for all, so that it tells nothing of the verdict.
-EITHER_WAY = (
-    "Try the diagonal and a 2 × 2 determinant, and try to split it into parts in u and in v."
-)
-
-
-def _is_it_a_kernel(gram: Term, lesson: str, of_both: bool = True) -> ProveOrRefute:
-    return ProveOrRefute(
-        goal=(gram, "psd"),
-        given=lambda proof: proof.psd(K1).psd(K2) if of_both else proof.psd(K1),
-        nudge="Try 1 × 1 matrices first. If none refutes it, rewrite aᵀKa so that its sign is "
-        "evident, and end with hence_psd(K).",
-        lesson=lesson,
-    )
 
 
 def _points_and_width(rng: np.random.Generator, n: int) -> dict[str, object]:
@@ -116,77 +98,5 @@ EXERCISES = {
         given=lambda proof: proof.psd(K).invertible(b.T @ K @ b),
         nudge="The form at a − tb is a parabola in t. Compare its least value with the goal.",
         lesson="So a normalised kernel lies between −1 and 1, as a cosine should.",
-    ),
-    "two_to_the_product": ValidOrNot(
-        f=lambda u, v: 2 ** (u @ v), dim=1, nudge=EITHER_WAY, lesson="Any base above 1 would do."
-    ),
-    "squared_difference": ValidOrNot(
-        f=lambda u, v: (u[0] - v[0]) ** 2,
-        dim=1,
-        nudge=EITHER_WAY,
-        lesson="If k(u, u) = 0, a valid kernel has k(u, v) = 0 for every v.",
-    ),
-    "cosine_of_sum": ValidOrNot(
-        f=lambda u, v: np.cos(u[0] + v[0]),
-        dim=1,
-        nudge=EITHER_WAY,
-        lesson="Look at the diagonal first: it holds squared lengths.",
-    ),
-    "cosine_of_difference": ValidOrNot(
-        f=lambda u, v: np.cos(u[0] - v[0]),
-        dim=1,
-        nudge=EITHER_WAY,
-        lesson="A valid kernel may take negative values.",
-    ),
-    "larger_of_two": ValidOrNot(
-        f=lambda u, v: max(u[0], v[0]),
-        dim=1,
-        domain=(0, np.inf),
-        nudge=EITHER_WAY,
-        lesson="For 0 ≤ u < v it breaks Cauchy–Schwarz.",
-    ),
-    "product_over_roots": ValidOrNot(
-        f=lambda u, v: u @ v / np.sqrt((1 + u @ u) * (1 + v @ v)),
-        dim=1,
-        nudge=EITHER_WAY,
-        lesson="Any f(u) f(v) is a kernel with a single feature.",
-    ),
-    "smaller_of_two": ValidOrNot(
-        f=lambda u, v: min(u[0], v[0]),
-        points=range(1, 51),
-        nudge=EITHER_WAY,
-        lesson="The solution extends it to all real u, v ≥ 0.",
-    ),
-    "log_of_product": ValidOrNot(
-        f=lambda u, v: np.log1p(u @ v),
-        dim=1,
-        domain=(0, np.inf),
-        nudge=EITHER_WAY,
-        lesson="Its series in uv has negative coefficients, which the rules do not allow.",
-    ),
-    "sine_of_sum": ValidOrNot(
-        f=lambda u, v: np.sin(u[0] + v[0]),
-        dim=1,
-        nudge=EITHER_WAY,
-        lesson="sin u cos v + cos u sin v pairs each feature with the other, and not with itself.",
-    ),
-    "common_divisor": ValidOrNot(
-        f=lambda u, v: math.gcd(int(u[0]), int(v[0])),
-        points=range(1, 51),
-        nudge=EITHER_WAY,
-        lesson="What two things share can often be counted by indicator features.",
-    ),
-    "difference_of_kernels": _is_it_a_kernel(
-        K1 - K2, "Some differences are valid, as in Exercise 5.5, but one bad case refutes a rule."
-    ),
-    "sum_of_kernels": _is_it_a_kernel(K1 + K2, "Its features are the two lists, end to end."),
-    "rescaled_kernel": _is_it_a_kernel(
-        diag(f) @ K1 @ diag(f), "Its features are f(u) φ(u), and f may be negative.", of_both=False
-    ),
-    "multiple_of_a_kernel": _is_it_a_kernel(
-        scalar("s") * K1, "It is valid for s ≥ 0, with the features √s φ(u).", of_both=False
-    ),
-    "product_of_kernels": _is_it_a_kernel(
-        hadamard(K1, K2), "Its features are all the products of one feature from each."
     ),
 }

@@ -15,8 +15,12 @@ class Unusable(ValueError):
 
 @dataclass(kw_only=True)
 class Exercise:
-    """`lesson` follows a right answer, and `nudge` a wrong one that is no known mistake."""
+    """`lesson` follows a right answer, and `nudge` a wrong one that is no known mistake.
 
+    `first_hint` is offered, folded, while the answer is blank.
+    """
+
+    first_hint: str = ""
     lesson: str = ""
     nudge: str = ""
 

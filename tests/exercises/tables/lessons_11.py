@@ -46,7 +46,6 @@ ANSWERS = {
         proofs(price)[0] + [Later(price, form, True) for form in ("down", "up")],
         proofs(price)[1],
     ),
-    "refute_the_parabola": ([2 * np.pi, 5, -6, 12.5], [[5, 6], "six"]),
     "fit_within_budget": (
         [by_root, by_general_solver],
         [
@@ -55,6 +54,3 @@ ANSWERS = {
         ],
     ),
 }
-
-
-SLIPS = [("refute_the_parabola", omega, "not negative") for omega in (0, 4, 4.49, 8, -3)]
