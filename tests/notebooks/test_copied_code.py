@@ -1,4 +1,4 @@
-"""Functions that a student copies from notebook 12 are right beyond their examples."""
+"""Functions that a student copies from notebooks 08 and 12 are right beyond their examples."""
 
 import ast
 
@@ -6,16 +6,18 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
-from lecture_utils import Linear, check
+from lecture_utils import Gaussian, Linear, check, datasets
 from lecture_utils.course.files import SHIPPED, read_notebook
 from tests.notebooks.reading import fill_in_solutions
 
 
 @pytest.fixture(scope="module")
 def copied():
-    notebook, names = read_notebook(SHIPPED / "12_kernelising.ipynb"), {"np": np}
-    fill_in_solutions(notebook)
-    for cell in notebook.cells:
+    notebooks = [read_notebook(next(SHIPPED.glob(f"{number}_*"))) for number in ("08", "12")]
+    names = {"np": np}
+    for notebook in notebooks:
+        fill_in_solutions(notebook)
+    for cell in (cell for notebook in notebooks for cell in notebook.cells):
         for statement in ast.parse(cell.source).body if cell.cell_type == "code" else []:
             if isinstance(statement, ast.FunctionDef):
                 exec(ast.unparse(statement), names)
@@ -27,6 +29,14 @@ def copied():
 def test_the_smallest_ball_in_any_units(copied, unit, offset):
     K = Linear()(offset + unit * np.array([0, 1, 4, 4]))
     assert copied["smallest_ball"](K)[1] == pytest.approx(4 * unit**2, rel=1e-6, abs=0)
+
+
+def test_the_absolute_loss_closes_its_gap_at_a_small_penalty(copied):
+    X, y = datasets.wave(30)
+    y[[8, 19]] += [5, -5]
+    K = Gaussian(0.5)(X)
+    alpha, bound = copied["fit_absolute"](K, y, 1e-4)
+    assert np.abs(y - K @ alpha).mean() + 1e-4 * alpha @ K @ alpha == pytest.approx(bound, abs=1e-6)
 
 
 def test_equal_samples_have_the_p_value_1(copied):

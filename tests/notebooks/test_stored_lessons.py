@@ -66,6 +66,14 @@ def test_exercises_are_numbered_blank_and_followed_by_a_folded_solution(path):
         assert solution in tagged(notebook, "solution") and solution.source.startswith("<details>")
 
 
+@each_lesson
+def test_a_lesson_is_one_sitting_and_the_later_ones_offer_first_hints(path):
+    notebook = read_notebook(path)
+    assert sum(len(c.source.split()) for c in notebook.cells if c.cell_type == "markdown") <= 4000
+    for cell in tagged(notebook, "exercise") if path.name >= "11" else []:
+        assert "A first hint" in cell.outputs[-1].data["text/html"], cell.source
+
+
 def test_no_exercise_is_set_twice():
     """One that the lessons have dropped stays in the package, for students' saved notebooks."""
     names = [exercise_name(c) for path in LESSONS for c in tagged(read_notebook(path), "exercise")]

@@ -27,6 +27,7 @@ EXERCISES = {
             {"text": "a b b", "vocabulary": ["b", "a", "c", "d"]},
         ],
         draw=_text,
+        advice={"dict": "Return a list, with one count for each word of vocabulary, in its order."},
         mistakes=[
             (
                 lambda text, words: [text.count(word) for word in words],

@@ -18,6 +18,7 @@ def _price_of_values() -> Theorem:
     return Theorem(
         given=lambda proof: proof.assume(y, Phi @ w),
         goal=(squared_norm(w), ">=", 2 * (a.T @ y) - a.T @ Phi @ Phi.T @ a),
+        first_hint="The two sides are equal at w = Φᵀa. Look for a square that is 0 there.",
         nudge="Put Φw for y and move everything to the left. Which square is that?",
         lesson="At a = K⁻¹y the bound is yᵀK⁻¹y, and the bumps with those weights attain it.",
     )
@@ -47,6 +48,7 @@ PAIR = {"K": np.array([[1, 0.5], [0.5, 1]]), "y": np.array([2.0, -1])}
 
 EXERCISES = {
     "norm_of_two_bumps": Value(
+        first_hint="‖f‖² is aᵀKa. Write down a and the 2 × 2 matrix K.",
         right=7,
         mistakes=[
             (10, "That is Σaᵢ², which leaves out the overlap of the bumps."),
@@ -58,6 +60,7 @@ EXERCISES = {
         lesson="It is less than Σaᵢ² = 10, because the bumps partly cancel.",
     ),
     "shortest_weights": Value(
+        first_hint="Write ⟨w, φ(u)⟩ out. What must w₁ and w₂ satisfy for it to be 10u?",
         right=[2.0, 4.0],
         mistakes=[
             ([10, 0], "That gives f, but another w does so and is shorter."),
@@ -69,6 +72,7 @@ EXERCISES = {
         lesson="So ‖f‖² = 20. The shortest w lies in the span of the feature vectors.",
     ),
     "cubic_norm": Formula(
+        first_hint="Multiply (uv + 1)³ out, and write each term as φⱼ(u) φⱼ(v).",
         right=c0**2 + c1**2 / 3 + c2**2 / 3 + c3**2,
         mistakes=[
             (c0**2 + c1**2 + c2**2 + c3**2, "That belongs to the features 1, u, u², u³ unscaled."),
@@ -83,6 +87,9 @@ EXERCISES = {
     ),
     "price_of_values": _price_of_values(),
     "fit_within_budget": Function(
+        first_hint="Use bisection. Double λ until its fit is affordable. Then keep one λ that is"
+        " too small and one that is large enough, and let their midpoint replace one "
+        "of them.",
         right=_within_budget,
         cases=[PAIR | {"B": 2.0}, PAIR | {"B": 5.0}, PAIR | {"B": 0.05}],
         draw=_draw_budget,

@@ -38,6 +38,7 @@ def _best_weights() -> Theorem:
     return Theorem(
         given=lambda proof: proof.psd(G).assume(c, G @ b),
         goal=(a.T @ G @ a - 2 * a.T @ c, ">=", -(b.T @ c)),
+        first_hint="Replace c by Gb on paper, and subtract the right side from the left.",
         nudge="The two sides are equal at a = b. Try it first with numbers in place of matrices.",
         lesson="So no weights beat the posterior's, and their error is the posterior variance.",
     )
@@ -48,6 +49,7 @@ def _two_covariances() -> Theorem:
     G, A = Phi @ Phi.T + s**2 * identity("n"), Phi.T @ Phi + s**2 * identity("D")
     return Theorem(
         goal=(identity("D") - Phi.T @ G**-1 @ Phi, "=", s**2 * A**-1),
+        first_hint="Multiply out AΦᵀ and ΦᵀG on paper, and compare them.",
         nudge="Put A⁻¹A in front of C. What else is AΦᵀ equal to?",
         lesson="With few features and many points, the band needs only a D × D system.",
     )
@@ -55,6 +57,7 @@ def _two_covariances() -> Theorem:
 
 EXERCISES = {
     "variance_of_a_difference": Value(
+        first_hint="The variance of aᵀf is aᵀKa. Write down K, and choose a.",
         right=0.4,
         mistakes=[
             (2, "That would hold if the two values were independent."),
@@ -66,6 +69,7 @@ EXERCISES = {
         lesson="It is the squared distance between the two feature vectors.",
     ),
     "one_noisy_observation": Value(
+        first_hint="Find two numbers first: the variance of y, and its covariance with f(v).",
         right=[1.28, 0.488],
         mistakes=[
             ([1.6, 0.36], "That leaves out the noise. What is the variance of y?"),
@@ -77,6 +81,8 @@ EXERCISES = {
         lesson="With noise the mean moves less, and more doubt is left.",
     ),
     "gp_posterior": Function(
+        first_hint="Form G, and solve for all the new points at once with np.linalg.solve(G, "
+        "K_new.T).",
         right=_posterior,
         draw=_draw_prediction,
         mistakes=[
@@ -106,6 +112,7 @@ EXERCISES = {
     ),
     "best_linear_prediction": _best_weights(),
     "band_after_scaling": Choice(
+        first_hint="Write down the formulas for m(u) and V(u), and look for y in each.",
         right="b",
         mistakes=[
             ("a", "Where does y appear in the formula for the variance?"),
@@ -114,6 +121,7 @@ EXERCISES = {
         lesson="The band cannot see that the kernel's scale no longer suits the data.",
     ),
     "log_marginal_likelihood": Function(
+        first_hint="Form G, and compute the formula's three terms one at a time.",
         right=_log_likelihood,
         cases=[{"K": np.ones((150, 150)), "y": np.zeros(150), "s": 0.01}],
         draw=_draw_targets,

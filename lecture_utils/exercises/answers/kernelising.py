@@ -78,6 +78,7 @@ def _ball_dual() -> Theorem:
     return Theorem(
         given=lambda proof: proof.assume(total, 1),
         goal=(L, ">=", alpha.T @ kappa - alpha.T @ Phi @ Phi.T @ alpha),
+        first_hint="Put total = 1 into L on paper, and see which terms are left.",
         nudge="Once the αᵢ sum to 1, L is a quadratic in c. Where is it least?",
         lesson="The square vanishes at c = Φᵀα, so the centre is a weighted mean of the φ(xᵢ).",
     )
@@ -85,6 +86,7 @@ def _ball_dual() -> Theorem:
 
 EXERCISES = {
     "kernel_perceptron": Function(
+        first_hint="Put w = Σ αⱼφ(xⱼ) into ⟨w, φ(xᵢ)⟩. Which row of K appears?",
         right=_perceptron,
         cases=[{"K": np.array([[1.0, 2], [2, 5]]), "y": np.array([1.0, -1]), "passes": 3}],
         draw=_draw_perceptron,
@@ -106,6 +108,8 @@ EXERCISES = {
         lesson="Each |αᵢ| counts the mistakes made at point i.",
     ),
     "kernel_pegasos": Function(
+        first_hint="Start from α = 0, and loop with enumerate(order, start=1). What does scaling"
+        " w do to α?",
         right=_pegasos,
         cases=[
             {"K": np.eye(2), "y": np.array([1.0, -1]), "C": C, "order": np.array(order)}
@@ -133,6 +137,7 @@ EXERCISES = {
     ),
     "smallest_ball_dual": _ball_dual(),
     "distance_to_centre": Function(
+        first_hint="Multiply ‖φ(u) − c‖² out, with c = Σ αᵢφ(xᵢ).",
         right=lambda alpha, K, K_new, own: own - 2 * K_new @ alpha + alpha @ K @ alpha,
         draw=_draw_ball,
         mistakes=[
@@ -153,6 +158,7 @@ EXERCISES = {
         lesson="The centre was never formed: α stands for it.",
     ),
     "centre_new_points": Function(
+        first_hint="Multiply the inner product out into four terms, and find each in K or K_new.",
         right=lambda K, K_new: (K_new - K.mean(0)) @ (np.eye(len(K)) - 1 / len(K)),
         draw=_draw_new_points,
         mistakes=[
@@ -174,6 +180,8 @@ EXERCISES = {
         lesson="With K_new = K this is HKH.",
     ),
     "permutation_p_value": Function(
+        first_hint="Find the real split's MMD² first. A shuffle's two samples are order[:m] and "
+        "order[m:].",
         right=_p_value,
         cases=[{"K": np.eye(4), "m": 2, "orders": np.array([[0, 2, 1, 3], [3, 0, 1, 2]])}],
         draw=_draw_samples,

@@ -1,6 +1,5 @@
 """Notebook 05."""
 
-
 import numpy as np
 from scipy.spatial.distance import cdist
 
@@ -70,7 +69,7 @@ EXERCISES = {
             ("b", "Take the Gaussian: its log is 0 on the diagonal and negative off it."),
             ("d", "Take k₁ = uv: then k(u, u) = −u² is negative."),
         ],
-        lesson="exp(k) is a limit of sums of positive multiples of products of k.",
+        lesson="Any power series in k with no negative coefficient is valid where it converges.",
     ),
     "refute_the_box": Example(
         right=[0, 0.75, 1.5],

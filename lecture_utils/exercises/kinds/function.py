@@ -144,6 +144,9 @@ class Function(Compared):
 
 def _as_result(returned: Any, name: str) -> Any:
     """An array; or a tuple of them, for a function that returns unlike things such as α and b."""
+    if isinstance(returned, dict | set):
+        kind = "dictionary" if isinstance(returned, dict) else "set"
+        raise Unusable(f"{name} is a {kind}, but a list or an array is needed.")
     if (
         isinstance(returned, tuple | list)
         and len({np.array(x, object).shape for x in returned}) > 1
