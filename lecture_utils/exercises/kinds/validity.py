@@ -139,7 +139,7 @@ class ValidOrNot(Exercise):
 
     def _fault_of_kernel(self, kernel: Kernel) -> str | None:
         if not kernel._is_valid():
-            return f"Pairwise wraps any function, valid or not, so it shows nothing. {WHAT_COUNTS}"
+            return f"Pairwise and Blockwise wrap anything, so they show nothing. {WHAT_COUNTS}"
         if is_tabulated(kernel):
             return (
                 "Your features come from factoring a Gram matrix, which explains nothing and "
