@@ -1,7 +1,11 @@
-"""Generated data. Each function returns X with one point per row, and y; a seed fixes both."""
+"""Generated data: X with one point per row, and y. A seed fixes both.
+
+For data of your own, `from_table` checks a table and splits it into X and y.
+"""
 
 import numpy as np
 
+from .own_table import from_table as from_table
 from .validation import Array, positive_integer
 
 Data = tuple[Array, Array]
