@@ -17,7 +17,7 @@ from lecture_utils.exercises.checking import all_exercises
 ROOT = Path(__file__).parents[2]
 MANUAL = [ROOT / "README.md", *sorted({*ROOT.glob("docs/*.md")} - {ROOT / "docs/development.md"})]
 GENERATORS = {
-    lab.datasets: "ring off_centre_ring xor moons spiral wave wave_truth sensors",
+    lab.datasets: "ring off_centre_ring xor moons spiral wave wave_truth sensors from_table",
     lab.samples: "reviews vowels dna",
 }
 

@@ -22,6 +22,7 @@ class Formula(Compared):
     `view` builds from the expressions the one that must be equal, as a kernel from its features.
     `mistakes` pairs wrong answers with their hints. `lesson` is shown after a right answer, and
     `nudge` after a wrong one.
+    `first_hint` is offered while the answer is blank.
 
     >>> from lecture_utils import check
     >>> t = sp.Symbol("t")

@@ -39,6 +39,7 @@ class Function(Compared):
     `tolerance` is the relative error to allow. `mistakes` pairs wrong functions with their hints.
     With `keeps_arguments`, an answer that changes an array it is given is wrong.
     `lesson` is shown after a right answer, and `nudge` after a wrong one.
+    `first_hint` is offered while the answer is blank.
 
     >>> from lecture_utils import check
     >>> mean = Function(right=np.mean, draw=lambda rng, n: {"x": rng.integers(9, size=n)})

@@ -14,6 +14,7 @@ class Choice(Compared):
     """The letter `right`. In `mistakes`, pair each other letter with the reason it is wrong.
 
     `lesson` is shown after a right answer, and `nudge` after a wrong one.
+    `first_hint` is offered while the answer is blank.
 
     >>> from lecture_utils import check
     >>> check(Choice(right="b", mistakes=[("a", "A rank is at most n.")]), "(A)")
@@ -40,6 +41,7 @@ class Value(Compared):
 
     `mistakes` pairs wrong answers with their hints. `lesson` is shown after a right answer, and
     `nudge` after a wrong one.
+    `first_hint` is offered while the answer is blank.
 
     >>> from lecture_utils import check
     >>> check(Value(right=50_000, nudge="Count the bytes."), 50_099)
@@ -83,6 +85,7 @@ class Example(Compared):
     A test is a function of the answer, which is never compared with `right`. `mistakes` pairs
     wrong answers with hints: an answer gets the hint of the one that first fails the same test.
     `lesson` is shown after a right answer, and `nudge` after a wrong one.
+    `first_hint` is offered while the answer is blank.
 
     >>> from lecture_utils import check
     >>> unit = Example(right=[1, 0], tests=[lambda x: np.isclose(x @ x, 1)],

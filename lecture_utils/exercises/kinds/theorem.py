@@ -37,6 +37,7 @@ class Theorem(Exercise):
     `(M, "definite")`. `given` states the hypotheses on the proof that it is handed.
     For an equation, each step may use one hypothesis or earlier result, or cancel one inverse.
     `lesson` is shown after a right answer, and `nudge` after a wrong one.
+    `first_hint` is offered while the answer is blank.
 
     >>> from lecture_utils import check
     >>> from lecture_utils.proofs import Proof, scalar
@@ -167,6 +168,7 @@ class ProveOrRefute(Theorem):
     The answer is a `Proof`; or a counterexample, as a dictionary from each symbol to its numbers.
     `given` states the hypotheses. `lesson` is shown after a right answer, and `nudge` after a
     wrong one.
+    `first_hint` is offered while the answer is blank.
 
     >>> from lecture_utils import check
     >>> from lecture_utils.proofs import matrix

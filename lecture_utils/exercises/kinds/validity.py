@@ -34,6 +34,7 @@ class ValidOrNot(Exercise):
     A refutation may have `most_points`, or as many as the probe needs if that is more. A feature
     map must be a formula, and not a table got by factoring a Gram matrix.
     `lesson` is shown after a right answer, and `nudge` after a wrong one.
+    `first_hint` is offered while the answer is blank.
 
     >>> from lecture_utils import Linear, check
     >>> exercise = ValidOrNot(f=lambda u, v: u * v + np.exp(u + v), dim=1)
