@@ -84,7 +84,7 @@ EXERCISES = {
         tests=[lambda a: a.min() < 0 < a.max(), lambda a: a @ _CYCLE @ a < 0],
         mistakes=[
             ([1, 1, 1, 1], "Every entry of K is positive, so the weights need both signs."),
-            ([1, 1, -1, -1], "That aᵀKa is not negative. Give all neighbours opposite signs."),
+            ([1, 1, -1, -1], "That aᵀKa is not negative. Which pairs should have opposite signs?"),
         ],
         first_hint="Write out K. Its largest entries off the diagonal should count against you.",
         lesson="No four points of a Euclidean space have the distances of this cycle.",
