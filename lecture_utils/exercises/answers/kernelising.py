@@ -1,6 +1,8 @@
 """Notebook 12."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -10,33 +12,56 @@ from ..kinds import Function, Theorem
 from ..kinds.function import Case
 
 
-def _perceptron(K: Array, y: Array, passes: int, ties: bool = True, adds: bool = True) -> Array:
+def _perceptron(K: Array, y: Array, passes: int, slip: str = "") -> Array:
     alpha = np.zeros(len(y))
     for i in list(range(len(y))) * passes:
-        margin = y[i] * (K[i] @ alpha)
-        if margin < 0 or (ties and margin == 0):
-            alpha[i] = adds * alpha[i] + y[i]
+        scores = {"label twice": K[i] @ (alpha * y), "own term": K[i, i] * alpha[i]}
+        margin = (1 if slip == "no label" else y[i]) * scores.get(slip, K[i] @ alpha)
+        if {"strict": margin < 0, "hinge": margin < 1}.get(slip, margin <= 0):
+            steps = {"unsigned": 1, "subtracts": -y[i], "length": y[i] * K[i, i]}
+            alpha[i] = (slip != "overwrites") * alpha[i] + steps.get(slip, y[i])
     return alpha
 
 
 def _pegasos(K: Array, y: Array, C: float, order: Array, slip: str = "") -> Array:
     alpha = np.zeros(len(y))
-    for t, i in enumerate(order, start=1):
-        shrunk = (1 - 1 / t) * alpha
-        margin = y[i] * (K[i] @ (shrunk if slip == "late test" else alpha))
-        is_short = margin < 1 or (slip == "tie" and margin == 1)
+    for t, i in enumerate(order, start=2 if slip == "late start" else 1):
+        unit = np.eye(len(y))[i]
+        shrunk = (1 - (unit if slip == "shrinks one" else 1) / t) * alpha
+        score = K[i] @ (shrunk if slip == "late test" else alpha)
+        margin = score if slip == "no label" else y[i] * score
+        is_short = {"tie": margin <= 1, "mistakes only": margin <= 0}.get(slip, margin < 1)
         if slip != "never shrinks" and (is_short or slip != "seldom shrinks"):
             alpha = shrunk
-        alpha[i] += is_short * C * y[i] / t
+        if is_short:
+            signs = {"unsigned": 1, "subtracts": -y[i], "late shrink": (1 - 1 / t) * y[i]}
+            direction = {"row": K[i], "adds to all": 1}.get(slip, unit)
+            kept = alpha * (1 - unit) if slip == "overwrites" else alpha
+            alpha = kept + C / t * signs.get(slip, y[i]) * direction
     return alpha
 
 
-def _p_value(K: Array, m: int, orders: Array, own: int = 1, ties: bool = True) -> float:
+def _p_value(K: Array, m: int, orders: Array, slip: str = "", hair: float = 1e-13) -> float:
     a = np.where(np.arange(len(K)) < m, 1 / m, -1 / (len(K) - m))
     excess = np.array([a @ (K[np.ix_(order, order)] - K) @ a for order in orders])
-    return (own + np.sum(excess >= -1e-13 * np.abs(K).max() if ties else excess > 0)) / (
-        own + len(orders)
-    )
+    slack = hair * np.abs(K).max()
+    tests = {"strict": excess > slack, "lower tail": excess <= slack}
+    count, total = np.sum(tests.get(slip, excess >= -slack)), len(orders)
+    shares = {
+        "left out": count / total,
+        "above only": (count + 1) / total,
+        "below only": count / (total + 1),
+        "count": count + 1,
+    }
+    return float(shares.get(slip, (count + 1) / (total + 1)))
+
+
+def _slips(method: Callable[..., Any], hints: dict[str, str], **more: Any) -> list[tuple[Any, str]]:
+    return [(partial(method, slip=slip, **more), hint) for slip, hint in hints.items()]
+
+
+def _less_two_means(K: Array, K_new: Array) -> Array:
+    return K_new - K_new.mean(1, keepdims=True) - K.mean(0)
 
 
 def _whole_gram(rng: np.random.Generator, n: int) -> Array:
@@ -84,26 +109,53 @@ def _ball_dual() -> Theorem:
     )
 
 
+# Every split ties. In the second, the real one is ahead by no more than rounding would give it.
+TIED = [np.eye(4), np.eye(4) + 2.0**-50 * np.outer([1, 1, 0, 0], [1, 1, 0, 0]) * (1 - np.eye(4))]
+COUNTING = {
+    "left out": "The real split is one of the splits too, so p is never 0.",
+    "above only": "You count the real split as a tie, but not in the number of splits.",
+    "below only": "You count the real split in the number of splits, but not as a tie.",
+    "count": "That is a number of splits. The p-value is their share.",
+    "strict": "A shuffle that ties with the real split counts.",
+    "lower tail": "That counts the splits with a smaller MMD. Which tail is the evidence?",
+}
+
 EXERCISES = {
     "kernel_perceptron": Function(
         first_hint="Put w = Σ αⱼφ(xⱼ) into ⟨w, φ(xᵢ)⟩. Which row of K appears?",
         right=_perceptron,
-        cases=[{"K": np.array([[1.0, 2], [2, 5]]), "y": np.array([1.0, -1]), "passes": 3}],
+        cases=[
+            {"K": np.array([[1.0, 2], [2, 5]]), "y": np.array([1.0, -1]), "passes": 3},
+            {"K": np.eye(2) / 2, "y": np.array([1.0, -1]), "passes": 2},  # A margin of ½.
+        ],
         draw=_draw_perceptron,
         mistakes=[
             (
-                partial(_perceptron, ties=False),
+                partial(_perceptron, slip="strict"),
                 "Your α never leaves 0. Is a score of exactly 0 a mistake?",
             ),
             (
-                partial(_perceptron, adds=False),
+                partial(_perceptron, slip="overwrites"),
                 "A point can be wrong more than once, and each time must count.",
             ),
             (
                 lambda K, y, passes: y * _perceptron(K, y, passes),
                 "Those are the counts of mistakes. Here α carries the label's sign too.",
             ),
+            *_slips(
+                _perceptron,
+                {
+                    "hinge": "That updates at every margin below 1. Which margins are mistakes?",
+                    "no label": "Your test looks at the score alone, and not at the label.",
+                    "label twice": "These α carry the labels' signs, so the score needs no more.",
+                    "own term": "The score takes a term from every point, and not from i alone.",
+                    "unsigned": "Your update always adds 1. With which sign is φ(xᵢ) added to w?",
+                    "subtracts": "Your update has the wrong sign, so it lowers the margin.",
+                    "length": "The update needs no entry of K. What multiplies φ(xᵢ) in it?",
+                },
+            ),
         ],
+        advice={"truth value": "The score is one number: add up the products, or use @."},
         nudge="Put w = Σ αⱼφ(xⱼ) into the test and into the update.",
         lesson="Each |αᵢ| counts the mistakes made at point i.",
     ),
@@ -130,6 +182,26 @@ EXERCISES = {
                 partial(_pegasos, slip="seldom shrinks"),
                 "The penalty acts at every step, whatever the margin is.",
             ),
+            *_slips(
+                _pegasos,
+                {
+                    "mistakes only": "That is the perceptron's test. Which margins have a loss?",
+                    "no label": "Your test looks at the score. A margin involves the label too.",
+                    "unsigned": "What you add has lost the label's sign.",
+                    "subtracts": "What you add has the wrong sign, so it lowers the margin.",
+                    "overwrites": "Your step replaces αᵢ, and forgets the earlier visits to i.",
+                    "row": "That adds a row of K, as descent on α would. Translate the step on w.",
+                    "adds to all": "That adds to every coefficient. Which belongs to φ(xᵢ)?",
+                    "shrinks one": "Only αᵢ shrinks in yours, but the whole of w is scaled.",
+                    "late shrink": "You shrink after adding, so the new term is shrunk too.",
+                    "late start": "Your first step has t = 2. The steps are counted from 1.",
+                },
+            ),
+            (lambda K, y, C, order: _pegasos(K, y, 1, order), "Your step leaves out C."),
+            (
+                lambda K, y, C, order: _pegasos(K, y, C / len(y), order),
+                "The step has no 1/n: one point's loss stands in for the mean loss.",
+            ),
         ],
         advice={"ZeroDivisionError": "The steps are counted from t = 1."},
         nudge="Each step tests a margin, scales w, and may add to it. What is each in α?",
@@ -153,7 +225,32 @@ EXERCISES = {
                 lambda alpha, K, K_new, own: 1 - 2 * K_new @ alpha + alpha @ K @ alpha,
                 "k(u, u) is 1 for the Gaussian, but not for every kernel.",
             ),
+            (
+                lambda alpha, K, K_new, own: own + 2 * K_new @ alpha + alpha @ K @ alpha,
+                "That is ‖φ(u) + c‖². Check the sign of the cross term.",
+            ),
+            (
+                lambda alpha, K, K_new, own: own - 2 * K_new @ alpha - alpha @ K @ alpha,
+                "Check the sign of the centre's own squared length.",
+            ),
+            (
+                lambda alpha, K, K_new, own: own - 2 * K_new @ alpha + alpha @ alpha,
+                "‖c‖² is not ‖α‖², since the φ(xᵢ) are not orthonormal.",
+            ),
+            (
+                lambda alpha, K, K_new, own: own - 2 * K_new @ alpha + alpha @ np.diag(K),
+                "‖c‖² has a term for every pair of points, and not just the diagonal of K.",
+            ),
+            (
+                lambda alpha, K, K_new, own: own**2 - 2 * K_new @ alpha + alpha @ K @ alpha,
+                "k(u, u) is a squared length already.",
+            ),
+            (
+                lambda alpha, K, K_new, own: own - 2 * K_new.mean(1) + K.mean(),
+                "That measures from the plain mean. The centre weights the points by α.",
+            ),
         ],
+        advice={"matmul": "K_new has a row for each new point, and a column for each αᵢ."},
         nudge="Expand ‖φ(u) − c‖² into three inner products.",
         lesson="The centre was never formed: α stands for it.",
     ),
@@ -174,6 +271,23 @@ EXERCISES = {
                 lambda K, K_new: K_new - K_new.mean(1, keepdims=True),
                 "That centres φ(xᵢ), but not φ(u).",
             ),
+            (_less_two_means, "The fourth term is missing: the mean's product with itself."),
+            (
+                lambda K, K_new: _less_two_means(K, K_new) - K.mean(),
+                "Check the sign of the mean's product with itself.",
+            ),
+            (
+                lambda K, K_new: _less_two_means(K, K_new) + K_new.mean(),
+                "The mean's product with itself involves no new point, so is not in K_new.",
+            ),
+            (
+                lambda K, K_new: K_new - K_new.mean(1, keepdims=True) - K_new.mean(0) + K.mean(),
+                "The column means of K_new average over the new points. Use the training mean.",
+            ),
+            (
+                lambda K, K_new: K_new - 2 * K_new.mean(1, keepdims=True) + K.mean(),
+                "The two cross terms differ: one depends on uⱼ, and the other on xᵢ.",
+            ),
         ],
         advice={"broadcast": "A mean along each row needs keepdims=True to stay a column."},
         nudge="The inner product expands into four terms. Three of them are means.",
@@ -183,14 +297,20 @@ EXERCISES = {
         first_hint="Find the real split's MMD² first. A shuffle's two samples are order[:m] and "
         "order[m:].",
         right=_p_value,
-        cases=[{"K": np.eye(4), "m": 2, "orders": np.array([[0, 2, 1, 3], [3, 0, 1, 2]])}],
+        cases=[{"K": K, "m": 2, "orders": np.array([[0, 2, 1, 3], [3, 0, 1, 2]])} for K in TIED],
         draw=_draw_samples,
         mistakes=[
-            (
-                partial(_p_value, own=0),
-                "The real split is one of the splits too, so p is never 0.",
+            *_slips(_p_value, COUNTING),
+            (partial(_p_value, hair=0), "Rounding can put a tie a hair below. Allow for that."),
+            *_slips(
+                _p_value,
+                {
+                    slip: f"{hint} Allow for rounding too."
+                    for slip, hint in COUNTING.items()
+                    if slip not in ("strict", "lower tail")
+                },
+                hair=0,
             ),
-            (partial(_p_value, ties=False), "A shuffle that ties with the real split counts."),
         ],
         nudge="Compute the real split's MMD² once, and compare each shuffle's with it.",
         lesson="K is computed once. A shuffle only changes which entries are averaged.",

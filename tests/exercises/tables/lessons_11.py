@@ -36,11 +36,15 @@ def by_general_solver(K, y, B):
 
 # For each exercise: right answers, and wrong ones that are not among its known mistakes.
 ANSWERS = {
-    "norm_of_two_bumps": ([7, 7.0, sp.Integer(7)], [4, 5, 49]),
-    "shortest_weights": ([(2, 4), np.linalg.pinv([[1, 2]]) @ [10]], [[4, 2], [1, 2], 20]),
+    "norm_of_two_bumps": ([7, 7.0, sp.Integer(7)], [3, 49]),
+    "shortest_weights": ([(2, 4), np.linalg.pinv([[1, 2]]) @ [10]], [[4, 2], [3, 3], 20]),
     "cubic_norm": (
-        [c0**2 + c3**2 + (c1**2 + c2**2) / 3, c0**2 + (c1 / sp.sqrt(3)) ** 2 + c2**2 / 3 + c3**2],
-        [c0**2 + c1**2 / 2 + c2**2 + c3**2, c0 + c1 / 3 + c2 / 3 + c3],
+        [
+            c0**2 + c3**2 + (c1**2 + c2**2) / 3,
+            c0**2 + (c1 / sp.sqrt(3)) ** 2 + c2**2 / 3 + c3**2,
+            c0**2 + (c1 / np.sqrt(3)) ** 2 + (c2 / 3**0.5) ** 2 + c3**2,
+        ],
+        [c0**2 + 0.333 * (c1**2 + c2**2) + c3**2, c0 + c1 / 3 + c2 / 3 + c3],
     ),
     "price_of_values": (
         proofs(price)[0] + [Later(price, form, True) for form in ("down", "up")],
@@ -49,8 +53,18 @@ ANSWERS = {
     "fit_within_budget": (
         [by_root, by_general_solver],
         [
-            lambda K, y, B: by_root(K, y, B, lambda a, K: norm(a)),
             lambda K, y, B: solve(K + np.eye(len(y)) / B, y),
         ],
     ),
 }
+
+SLIPS = [
+    ("norm_of_two_bumps", 4, "coincided"),
+    ("norm_of_two_bumps", 5, "diagonal"),
+    ("shortest_weights", [1, 2], "5u"),
+    ("cubic_norm", c0**2 + c1**2 / 2 + c2**2 + c3**2, "other coefficients"),
+    ("cubic_norm", sp.sqrt(c0**2 + c1**2 / 3 + c2**2 / 3 + c3**2), "its square"),
+    ("fit_within_budget", lambda K, y, B: by_root(K, y, B, lambda a, K: norm(a)), "‖α‖"),
+    ("fit_within_budget", lambda K, y, B: by_root(K, y, B, lambda a, K: norm(K @ a)), "‖Kα‖"),
+    ("fit_within_budget", lambda K, y, B: by_root(K, y, B**2), "‖f‖ to B²"),
+]

@@ -38,11 +38,12 @@ def as_form(alpha, K, K_new, own):
     return [a @ np.block([[K, row[:, None]], [row, length]]) @ a for row, length in rows]
 
 
-def by_blocks(K, m, orders, cross=2):
+def by_blocks(K, m, orders, cross=2, hair=1e-12):
     def statistic(M):
         return M[:m, :m].mean() + M[m:, m:].mean() - cross * M[:m, m:].mean()
 
-    return (1 + sum(statistic(K[o][:, o]) >= statistic(K) for o in orders)) / (1 + len(orders))
+    least = statistic(K) - hair
+    return (1 + sum(statistic(K[o][:, o]) >= least for o in orders)) / (1 + len(orders))
 
 
 def ball(form):
@@ -62,22 +63,33 @@ ANSWERS = {
     ),
     "kernel_pegasos": (
         [unscaled],
-        [lambda K, y, C, o: unscaled(K, y, 1 / C, o), lambda *case: unscaled(*case, margin=1e-9)],
+        [lambda K, y, C, o: unscaled(K, y, 1 / C, o), lambda *case: unscaled(*case, margin=2)],
     ),
     "smallest_ball_dual": proofs(ball),
     "distance_to_centre": (
         [as_form, lambda a, K, new, own: own + (a @ K - 2 * new) @ a],
-        [lambda *case: np.sqrt(as_form(*case)), lambda a, K, new, own: own - 2 * new @ a + a @ a],
+        [lambda *case: np.sqrt(as_form(*case))],
     ),
     "centre_new_points": (
         [
             lambda K, new: KernelCenterer().fit(K).transform(new),
             lambda K, new: new - new.mean(1)[:, None] - K.mean(1) + K.mean(),
         ],
-        [lambda K, new: new - K.mean(), lambda K, new: new - new.mean(1)[:, None] - K.mean(1)],
+        [lambda K, new: new - K.mean()],
     ),
     "permutation_p_value": (
-        [by_blocks],
+        [by_blocks, lambda *case: by_blocks(*case, hair=1e-14)],
         [lambda *case: 1 - by_blocks(*case), lambda *case: by_blocks(*case, cross=0) / 2],
     ),
 }
+
+SLIPS = [
+    ("kernel_perceptron", lambda *case: by_counts(*case, margin=0.999), "below 1"),
+    ("kernel_pegasos", lambda *case: unscaled(*case, margin=1e-9), "perceptron's test"),
+    ("kernel_pegasos", lambda K, y, C, o: unscaled(K, y, C / len(y), o), "no 1/n"),
+    ("distance_to_centre", lambda a, K, new, own: own - 2 * new @ a + a @ a, "orthonormal"),
+    ("distance_to_centre", lambda a, K, new, own: own - 2 * a @ new, "a row for each"),
+    ("centre_new_points", lambda K, new: new - new.mean(1)[:, None] - K.mean(1), "fourth term"),
+    ("permutation_p_value", lambda *case: by_blocks(*case, hair=0), "a hair below"),
+    ("permutation_p_value", lambda K, m, o: by_blocks(K, m, o) * (len(o) + 1), "their share"),
+]

@@ -49,12 +49,11 @@ def covariances():
 
 # Right answers, then wrong ones that no hint foresees.
 ANSWERS = {
-    "variance_of_a_difference": ([2 - 2 * 0.8, 2 / 5], [0.2, 0]),
-    "one_noisy_observation": ([(0.8 * 2 / 1.25, 1 - 0.8**2 / 1.25)], [[1.28, 0.36], [2, 0]]),
+    "variance_of_a_difference": ([2 - 2 * 0.8, 2 / 5], [0.8, 1]),
+    "one_noisy_observation": ([(0.8 * 2 / 1.25, 1 - 0.8**2 / 1.25)], [[1.28, 1], [2, 0]]),
     "gp_posterior": (
         [by_inverse, by_precision],
         [
-            lambda K, new, prior, y, s: by_inverse(K, new, prior, y, s)[0],
             lambda K, new, prior, y, s: (by_inverse(K, new, prior, y, s)[0], prior),
         ],
     ),
@@ -69,3 +68,14 @@ ANSWERS = {
         [without_the_log, lambda K, y, s: -by_cholesky(K, y, s)],
     ),
 }
+
+SLIPS = [
+    ("variance_of_a_difference", 0, "do not subtract"),
+    ("variance_of_a_difference", 0.2, "comes twice"),
+    ("one_noisy_observation", [1.28, 0.36], "noise enters"),
+    ("one_noisy_observation", [1.6, 0.2], "posterior of f(u)"),
+    ("gp_posterior", lambda *case: by_inverse(*case)[0], "means alone"),
+    ("gp_posterior", lambda K, new, prior, y, s: by_inverse(K, new, prior, y, 0), "out the noise"),
+    ("log_marginal_likelihood", lambda K, y, s: by_cholesky(K, y, 0), "out the noise"),
+    ("log_marginal_likelihood", lambda K, y, s: by_cholesky(K + s**2, y, 0), "every entry"),
+]
