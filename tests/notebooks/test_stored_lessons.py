@@ -13,7 +13,8 @@ from tests.notebooks.reading import LESSONS, each_lesson, exercise_name, tagged
 
 NAMES = """00_start_here 01_feature_maps 02_featurization 03_kernel_trick 04_psd_matrices
 05_valid_kernels 06_svm_dual 07_kernel_ridge 08_representer_theorem 09_choosing_parameters
-10_large_scale 11_function_spaces 12_kernelising 13_gaussian_processes"""
+10_large_scale 11_function_spaces 12_kernelising 13_gaussian_processes 14_designing_kernels
+15_spectra"""
 
 
 def test_file_names_are_fixed():
@@ -63,6 +64,14 @@ def test_exercises_are_numbered_blank_and_followed_by_a_folded_solution(path):
         assert cell.outputs[-1].data["text/plain"].startswith("Not answered yet")
         solution = notebook.cells[notebook.cells.index(cell) + 1]
         assert solution in tagged(notebook, "solution") and solution.source.startswith("<details>")
+
+
+@each_lesson
+def test_a_lesson_is_one_sitting_and_the_later_ones_offer_first_hints(path):
+    notebook = read_notebook(path)
+    assert sum(len(c.source.split()) for c in notebook.cells if c.cell_type == "markdown") <= 4000
+    for cell in tagged(notebook, "exercise") if path.name >= "11" else []:
+        assert "A first hint" in cell.outputs[-1].data["text/html"], cell.source
 
 
 def test_no_exercise_is_set_twice():

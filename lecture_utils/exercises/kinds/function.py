@@ -39,6 +39,7 @@ class Function(Compared):
     `tolerance` is the relative error to allow. `mistakes` pairs wrong functions with their hints.
     With `keeps_arguments`, an answer that changes an array it is given is wrong.
     `lesson` is shown after a right answer, and `nudge` after a wrong one.
+    `first_hint` is offered while the answer is blank.
 
     >>> from lecture_utils import check
     >>> mean = Function(right=np.mean, draw=lambda rng, n: {"x": rng.integers(9, size=n)})
@@ -144,6 +145,9 @@ class Function(Compared):
 
 def _as_result(returned: Any, name: str) -> Any:
     """An array; or a tuple of them, for a function that returns unlike things such as α and b."""
+    if isinstance(returned, dict | set):
+        kind = "dictionary" if isinstance(returned, dict) else "set"
+        raise Unusable(f"{name} is a {kind}, but a list or an array is needed.")
     if (
         isinstance(returned, tuple | list)
         and len({np.array(x, object).shape for x in returned}) > 1
