@@ -1,10 +1,12 @@
 """Search for a certificate that a sum of words is 0, under equations."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import sympy as sp
 
+from .core.errors import Unsupported
 from .core.forms import ONE, Word, Words, minus
 from .core.ledger import Judge
 from .core.statements import Statement
@@ -22,6 +24,7 @@ class Algebra(Rewriting):
         super().__init__(judge)
         self._may_use, self._noticed, self._rounds = may_use, list[Word](), 0
         self._cache: dict[Any, Any] = {}
+        self.tries_left = math.inf
 
     def take(self, statements: list[Statement]) -> None:
         statements = list(filter(self._may_use, statements))
@@ -64,6 +67,9 @@ class Algebra(Rewriting):
 
     def leftover(self, words: Words, rounds: int = ROUNDS) -> tuple[Words, Uses]:
         """What remains of them, and uses that make up the difference."""
+        self.tries_left -= 1
+        if self.tries_left < 0:
+            raise Unsupported("the search found no short way to it; take smaller steps")
         uses: Uses = []
         while True:
             words, more = self.reduce(words)

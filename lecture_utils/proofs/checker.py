@@ -19,6 +19,8 @@ from .instances import instances
 from .scalars import Contradiction
 from .wording import plain, said
 
+# A count, since a limit on time would give other verdicts on a slower machine.
+MOST_TRIES = 1000
 # A few examples guard each proof. The rest are tried only for a step that was not proved.
 FIRST_ATTEMPTS, LATER_ATTEMPTS = range(2), range(2, 18)
 CONTRADICTORY = "the hypotheses contradict each other"
@@ -172,6 +174,7 @@ def _proof(
             known.algebra.take(
                 [s for s in known.judge.truths if s.relation in ("=", "psd", "definite")]
             )
+        known.algebra.tries_left = MOST_TRIES
         if facts := _facts_for(goal, known):
             scope = "any size" if size_symbols(whole) else "this size"
             scope = scope if whole.atoms(sp.MatrixExpr) else "all values"

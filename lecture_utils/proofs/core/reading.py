@@ -20,7 +20,8 @@ def numerator(value: Any) -> Any:
 
 def factors(value: Any) -> set[Any]:
     """Factors, of which one is 0 exactly when the value is."""
-    top = sp.factor(sp.together(value).as_numer_denom()[0])
+    top = sp.together(value).as_numer_denom()[0]
+    top = sp.factor(top) if sp.count_ops(top) < 200 else top  # SymPy can take hours on more.
     return {f.base if f.is_Pow and f.exp.is_positive else f for f in sp.Mul.make_args(top)}
 
 
