@@ -20,6 +20,14 @@ def _stretched(X: Array, Z: Array, widths: Array) -> Array:
     return np.exp(-cdist(X / widths, Z / widths, "sqeuclidean") / 2)
 
 
+def _gaps(X: Array, Z: Array, widths: Array) -> Array:
+    return (X[:, None] - Z) / widths
+
+
+def _by_column(X: Array, Z: Array, widths: Array) -> Array:
+    return np.exp(-(_gaps(X, Z, widths) ** 2) / 2)
+
+
 def _lengths(X: Array, Z: Array) -> Array:
     return np.outer(np.linalg.norm(X, axis=1), np.linalg.norm(Z, axis=1))
 
@@ -29,8 +37,30 @@ def _of_cosine(cosine: Array) -> Array:
     return (np.sin(theta) + (np.pi - theta) * cosine) / np.pi
 
 
+def _cosines(X: Array, Z: Array) -> Array:
+    return np.clip(X @ Z.T / _lengths(X, Z), -1, 1)
+
+
+def _angles(X: Array, Z: Array) -> Array:
+    return np.arccos(_cosines(X, Z))
+
+
+def _with_angles(X: Array, Z: Array, theta: Array) -> Array:
+    return _lengths(X, Z) * (np.sin(theta) + (np.pi - theta) * np.cos(theta)) / np.pi
+
+
+def _without_brackets(X: Array, Z: Array) -> Array:
+    theta = _angles(X, Z)
+    return _lengths(X, Z) / np.pi * np.sin(theta) + (np.pi - theta) * np.cos(theta)
+
+
+def _with_whole_norms(X: Array, Z: Array) -> Array:
+    whole = np.linalg.norm(X) * np.linalg.norm(Z)
+    return whole * _of_cosine(X @ Z.T / whole)
+
+
 def _relu(X: Array, Z: Array) -> Array:
-    return _lengths(X, Z) * _of_cosine(np.clip(X @ Z.T / _lengths(X, Z), -1, 1))
+    return _lengths(X, Z) * _of_cosine(_cosines(X, Z))
 
 
 EXERCISES = {
@@ -48,6 +78,32 @@ EXERCISES = {
             (
                 lambda X, Z, w: np.exp(-cdist(X / w, Z / w) / 2),
                 "That has the distance in the exponent. The Gaussian has its square.",
+            ),
+            (
+                lambda X, Z, w: _stretched(X, Z, w) ** 0.5,
+                "That divides by 4σ². Square σ alone, and not 2σ.",
+            ),
+            (lambda X, Z, w: np.log(_stretched(X, Z, w)), "That is the exponent. Take exp of it."),
+            (_by_column, "That keeps the columns apart. Sum over them before you take exp."),
+            (
+                lambda X, Z, w: _by_column(X, Z, w).sum(axis=2),
+                "That sums after exp. The sum over the columns belongs in the exponent.",
+            ),
+            (
+                lambda X, Z, w: _stretched(X, Z, w * len(w) ** 0.5),
+                "That takes the mean over the columns. Take their sum.",
+            ),
+            (
+                lambda X, Z, w: np.exp(-(_gaps(X, Z, w).sum(axis=2) ** 2) / 2),
+                "That squares the sum. Square each column's difference, and then add.",
+            ),
+            (
+                lambda X, Z, w: _stretched(X, Z, w.mean()),
+                "That gives every column the mean width. Divide each by its own.",
+            ),
+            (
+                lambda X, Z, w: _stretched(X, Z, np.linalg.norm(w)),
+                "That adds up the σ² first. Divide each column by its own, inside the sum.",
             ),
         ],
         first_hint="What could you do to X and Z so that every width became 1?",
@@ -74,6 +130,21 @@ EXERCISES = {
             ((1 - np.exp(-2)) / 2, "That is for β = 1."),
             (1 - np.exp(-1), "The columns of Q must have length 1."),
             (-np.exp(-1) / 2, "The eigenvalue 0 counts too, since exp(0) = 1."),
+            (
+                (np.exp(-1) - 1) / 2,
+                "The signs are swapped. (1, 1) has the eigenvalue 0, and (1, −1) has 2.",
+            ),
+            (np.exp(-1), "That is an eigenvalue of K. Multiply out Q diag(…) Qᵀ to get an entry."),
+            (
+                np.exp(-1) / 2,
+                "That is the size of one eigenvector's term. Add both, each with its sign.",
+            ),
+            (
+                np.exp(-0.5),
+                "That is exp(−β), of one number. Take exp(−βμ) of each eigenvalue of L.",
+            ),
+            (np.sinh(0.5), "That leaves out L's diagonal, which counts each node's neighbours."),
+            ((1 - np.exp(-1)) / 2**0.5, "Q appears twice, so its factor 1/√2 does too."),
         ],
         first_hint="B is the single row (1, −1). Write out L, and try (1, 1) and (1, −1) on it.",
         nudge="Find L's eigenvalues and unit eigenvectors, then an entry off the diagonal.",
@@ -105,6 +176,32 @@ EXERCISES = {
             (
                 lambda X, Z: _lengths(X, Z) * _of_cosine(np.clip(X @ Z.T, -1, 1)),
                 "The inner product is a cosine only after you divide it by both lengths.",
+            ),
+            (lambda X, Z: 2 * _relu(X, Z), "That is twice it. The 2 is already in the formula."),
+            (
+                lambda X, Z: _relu(X, Z) * _lengths(X, Z),
+                "That has the squared lengths in front. Take their roots.",
+            ),
+            (
+                lambda X, Z: _with_angles(X, Z, _angles(X, Z).clip(max=np.pi / 2)),
+                "An obtuse angle has a negative cosine. Clip at −1, and not at 0.",
+            ),
+            (
+                lambda X, Z: _with_angles(X, Z, _cosines(X, Z)),
+                "That uses the cosine as the angle. Take its arccos.",
+            ),
+            (
+                lambda X, Z: _with_angles(X, Z, 1 - _cosines(X, Z)),
+                "SciPy's cosine distance is 1 − cos θ, which is not the angle.",
+            ),
+            (
+                lambda X, Z: _with_angles(X, Z, np.degrees(_angles(X, Z))),
+                "Keep the angle in radians.",
+            ),
+            (_without_brackets, "The factor ‖u‖‖v‖/π multiplies both terms. Bracket them."),
+            (
+                _with_whole_norms,
+                "That takes the norm of a whole matrix. Use axis=1 for each row's length.",
             ),
         ],
         first_hint="Begin with two n × m matrices: all the uᵀv, and all the ‖u‖‖v‖.",

@@ -1,7 +1,7 @@
 """Notebook 15."""
 
 import numpy as np
-from numpy.linalg import eigvalsh
+from numpy.linalg import eigvalsh, inv, matrix_rank
 
 from ...maths.validation import Array
 from ..kinds import Example, Function, Value
@@ -22,6 +22,10 @@ def _draw_descent(rng: np.random.Generator, n: int) -> Case:
 def _shares(K: Array, lam: float) -> Array:
     mu = eigvalsh(K / len(K))
     return mu / (mu + lam)
+
+
+def _inverse(K: Array, lam: float) -> Array:
+    return inv(K + len(K) * lam * np.eye(len(K)))
 
 
 def _descent(mu: Array, eta: float, t: int) -> Array:
@@ -49,6 +53,15 @@ EXERCISES = {
             (11 * np.pi**2 / 32**0.5, "Square each coefficient before you divide."),
             (85 * np.pi**4 / 32, "Divide by each eigenvalue, and not by its square."),
             (7 * np.pi / 4, "Divide by each eigenvalue, and not by its root."),
+            (PRICE / 2, "That halves twice. A sine of height h has c = h/√2, and so c² = h²/2."),
+            (PRICE / np.pi**2, "Each eigenvalue has a π² in it, which is missing here."),
+            (11 * np.pi**2 / 4, "That divides the heights by the eigenvalues. Use c² = height²/2."),
+            (
+                148 / (9 * np.pi**2),
+                "That multiplies the squared heights by μ. Divide c² by μ instead.",
+            ),
+            (37 * np.pi**2 / 8, "The eigenvalues are swapped. The slower wave has the larger one."),
+            (5 * np.pi**2 / 2, "That adds the two prices 1/μ. Weight each by its c²."),
         ],
         first_hint="Write each sine as a multiple of one eigenfunction. Which j is it?",
         nudge="Find c₁, c₂, μ₁ and μ₂ first. You can test the total by integrating f′².",
@@ -85,13 +98,39 @@ EXERCISES = {
                 lambda K, lam: np.sum(K.diagonal() / (K.diagonal() + len(K) * lam)),
                 "That divides entry by entry. Use the eigenvalues, or solve a linear system.",
             ),
+            (
+                lambda K, lam: np.trace(K * _inverse(K, lam)),
+                "* multiplies entry by entry. The matrix product is @.",
+            ),
+            (
+                lambda K, lam: np.trace(K @ inv(K + len(K) * lam)),
+                "That adds nλ to every entry. Add it to the diagonal alone, with np.eye.",
+            ),
+            (
+                lambda K, lam: np.sum(K @ _inverse(K, lam)),
+                "That adds all the entries. The trace adds only the diagonal.",
+            ),
+            (
+                lambda K, lam: np.trace(_inverse(K, lam)),
+                "That inverse takes y to α. A factor K is missing, to take α to the fit.",
+            ),
+            (
+                lambda K, lam: len(K) * _shares(K, lam).sum(),
+                "That is n times too large. Divide K by n in both places, or in neither.",
+            ),
+            (
+                lambda K, lam: matrix_rank(K),
+                "That is the rank, which counts each direction whole. Ridge keeps only a share.",
+            ),
         ],
+        advice={"Singular": "K may be singular, but K + nλI never is. Invert only that."},
         first_hint="Which matrix has the eigenvalues μ? Or: which matrix takes y to the fit?",
         nudge="Test it on K = nI, where every μ is 1.",
         lesson="It depends on the kernel, the points and λ, and never on y.",
     ),
     "descent_shares": Function(
         right=_descent,
+        cases=[{"mu": np.array([1.5, 0.4]), "eta": 0.9, "t": 3}],
         draw=_draw_descent,
         mistakes=[
             (
@@ -121,6 +160,27 @@ EXERCISES = {
                 lambda mu, eta, t: mu / (mu + 1 / (eta * t)),
                 "That is ridge's filter. Descent's resembles it, but follow the steps themselves.",
             ),
+            (
+                lambda mu, eta, t: (eta * mu) ** t,
+                "Each step adds to the fit. It is the residual that is multiplied, by 1 − ημ.",
+            ),
+            (
+                lambda mu, eta, t: 1 - (eta * mu) ** t,
+                "A step removes the share ημ of the residual, and so leaves 1 − ημ of it.",
+            ),
+            (
+                lambda mu, eta, t: _descent(mu, -eta, t),
+                "A sign is wrong: that makes the residual grow at each step.",
+            ),
+            (
+                lambda mu, eta, t: _descent(mu, eta, t) - _descent(mu, eta, t - 1),
+                "That is what the last step adds. Add up all t steps.",
+            ),
+            (lambda mu, eta, t: eta * mu, "That is the share after one step. Take t of them."),
+            (
+                lambda mu, eta, t: 1 - abs(1 - eta * mu) ** t,
+                "Keep the sign of 1 − ημ. A long step overshoots, and a share can exceed 1.",
+            ),
         ],
         first_hint="Let y be one eigenvector. What does a step do to the residual y − ŷ?",
         nudge="The share is 0 before any step, and ημ after one. What is left in the residual?",
@@ -128,8 +188,15 @@ EXERCISES = {
     ),
     "refute_the_parabola": Example(
         right=6.0,
-        tests=[lambda w: bool(w * (np.sin(w) - w * np.cos(w)) < -1e-9)],
-        mistakes=[(1.0, "The transform is not negative there. Plot it over a wider range of ω.")],
+        tests=[lambda w: not -0.5 < w < 0, lambda w: bool(w * (np.sin(w) - w * np.cos(w)) < -1e-9)],
+        mistakes=[
+            (-0.3, "Is that a value of the transform? Give the frequency ω at which it occurs."),
+            (
+                1.0,
+                "The transform is not negative there. Plot it over a wider range of ω, "
+                "with cos ωt and not cos 2πωt.",
+            ),
+        ],
         first_hint="The profile is 0 outside [−1, 1], so integrate (1 − t²) cos ωt there.",
         lesson="So this bump, a favourite for smoothing, is not a valid kernel.",
     ),

@@ -35,7 +35,7 @@ ANSWERS = {
             lambda X, Z, widths: RBF(widths)(X, Z),
             lambda X, Z, widths: Gaussian(1).on(lambda u: u / widths)(X, Z),
         ],
-        [lambda X, Z, widths: Gaussian(widths.mean())(X, Z), lambda X, Z, widths: X @ Z.T],
+        [lambda X, Z, widths: Gaussian(1)(X, Z), lambda X, Z, widths: X @ Z.T],
     ),
     "kernel_for_a_shop": (["c", "(C)"], ["e"]),
     "diffusion_on_one_edge": (
@@ -52,4 +52,9 @@ ANSWERS = {
 SLIPS = [
     ("width_for_each_column", lambda X, Z, w: Gaussian(1)(X / w, Z), "same scaling"),
     ("relu_kernel", lambda X, Z: by_angles(X, Z, limit=2), "clip"),
+    ("width_for_each_column", lambda X, Z, w: Gaussian(w.mean())(X, Z), "mean width"),
+    ("width_for_each_column", lambda X, Z, w: RBF(2**0.5 * w)(X, Z), "4σ²"),
+    ("diffusion_on_one_edge", expm(np.array([[0, 1], [1, 0]]) / 2)[0, 1], "diagonal"),
+    ("diffusion_on_one_edge", -0.316, "swapped"),
+    ("relu_kernel", lambda X, Z: 2 * by_angles(X, Z), "twice"),
 ]
