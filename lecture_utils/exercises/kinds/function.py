@@ -85,7 +85,7 @@ class Function(Compared):
         first = seen[failed[0]]
         message = first.failure or self._contrast(cases[failed[0]], first, wanted[failed[0]])
         hints = [hint for key, hint in self.advice.items() if key in first.failure]
-        hints += _pattern(seen, wanted) + _borrowed(answer, cases[0])
+        hints += pattern_in(seen, wanted) + _borrowed(answer, cases[0])
         # A nudge speaks of a wrong result, and would mislead where there is none.
         return " ".join([message, *hints]) if hints or first.failure else self._nudged(message)
 
@@ -170,7 +170,7 @@ def _paired(mine: Any, theirs: Any) -> list[tuple[Array, Array]]:
     return list(zip(*parts, strict=True)) if is_alike else []
 
 
-def _pattern(seen: list[Outcome], wanted: list[Outcome]) -> list[str]:
+def pattern_in(seen: list[Outcome], wanted: list[Outcome]) -> list[str]:
     """A relation to the right result that holds in every case, and so points to one slip."""
     pairs = [(mine.viewed, theirs.viewed) for mine, theirs in zip(seen, wanted, strict=True)]
     if not all(isinstance(a, np.ndarray) and a.dtype == float for pair in pairs for a in pair):

@@ -16,6 +16,7 @@ from ...maths.user_functions import place, show
 from ...maths.validation import Array, Inputs
 from ...maths.witnesses import depth
 from .base import Exercise, Unusable, read_numbers
+from .function import Outcome, pattern_in
 from .tabulated import is_tabulated
 
 LARGEST_COORDINATE = 1e4
@@ -156,9 +157,9 @@ class ValidOrNot(Exercise):
         if len(unequal := np.argwhere(np.abs(built - wanted) > allowed)):
             i, j = unequal[0]
             values = f"yours is {built[i, j]:.9g} and the given one {wanted[i, j]:.9g}"
-            return self._nudged(
-                f"It is valid, but another kernel: {place(points[i], points[j])}, {values}."
-            )
+            message = f"It is valid, but another kernel: {place(points[i], points[j])}, {values}."
+            slips = pattern_in([Outcome(viewed=built)], [Outcome(viewed=wanted)])
+            return " ".join([message, *slips]) if slips else self._nudged(message)
         if probe_kernel(self.f, self.dim, self.domain, self.points).refuted:
             return self._nudged("It agrees with the given one on the test points, but not on all.")
         return None
