@@ -16,7 +16,7 @@ def _draw_points(rng: np.random.Generator, n: int) -> Case:
     return {"X": rng.normal(size=(n, 3)), "Z": rng.normal(size=(n + 2, 3))}
 
 
-def _stretched(X: Array, Z: Array, widths: Array) -> Array:
+def _stretched(X: Array, Z: Array, widths: Array | float) -> Array:
     return np.exp(-cdist(X / widths, Z / widths, "sqeuclidean") / 2)
 
 
@@ -102,7 +102,7 @@ EXERCISES = {
                 "That gives every column the mean width. Divide each by its own.",
             ),
             (
-                lambda X, Z, w: _stretched(X, Z, np.linalg.norm(w)),
+                lambda X, Z, w: _stretched(X, Z, float(np.linalg.norm(w))),
                 "That adds up the σ² first. Divide each column by its own, inside the sum.",
             ),
         ],

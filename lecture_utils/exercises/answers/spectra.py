@@ -20,7 +20,7 @@ def _draw_descent(rng: np.random.Generator, n: int) -> Case:
 
 
 def _shares(K: Array, lam: float) -> Array:
-    mu = eigvalsh(K / len(K))
+    mu: Array = np.asarray(eigvalsh(K / len(K)), dtype=float)
     return mu / (mu + lam)
 
 
