@@ -26,6 +26,10 @@ class _Printer(sp.StrPrinter):
     def _print_MatAdd(self, total: Any) -> str:
         return " + ".join(map(self._print, total.args)).replace("+ -1 ", "- ")
 
+    def _print_HadamardProduct(self, product: Any) -> str:
+        parts = [self._print(p) if p.is_symbol else f"({self._print(p)})" for p in product.args]
+        return f"({' ∘ '.join(parts)})"
+
     def _print_OneMatrix(self, ones: Any) -> str:
         return "1" if ones.cols == 1 else "1ᵀ"
 

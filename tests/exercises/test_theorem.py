@@ -139,6 +139,11 @@ def test_a_counterexample_meets_the_hypotheses_and_breaks_the_goal(answer, messa
     assert message in repr(check(kernels(K - L), answer))
 
 
+def test_numbers_that_refute_no_inequality_are_shown_with_its_sides():
+    s = scalar("s")
+    assert "sides are 4 and 2" in check(ProveOrRefute(goal=(s**2, ">=", s)), {s: 2}).message
+
+
 def test_an_identity_with_a_sum_may_be_proved_from_either_side():
     B, U = K + x @ x.T, K**-1 - K**-1 @ x @ x.T @ K**-1 / (1 + x.T @ K**-1 @ x)
     proof = Proof("").definite(K).start(U).equals(B**-1 @ B @ U).equals(B**-1)

@@ -20,8 +20,8 @@ def _draw_descent(rng: np.random.Generator, n: int) -> Case:
 
 
 def _shares(K: Array, lam: float) -> Array:
-    mu: Array = np.asarray(eigvalsh(K / len(K)), dtype=float)
-    return mu / (mu + lam)
+    mu = eigvalsh(K / len(K))
+    return np.asarray(mu / (mu + lam))
 
 
 def _inverse(K: Array, lam: float) -> Array:

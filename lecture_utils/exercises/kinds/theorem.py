@@ -13,11 +13,11 @@ from ...proofs.core.errors import Slip, Unsupported
 from ...proofs.core.ledger import Ledger, symbols_in
 from ...proofs.core.statements import Statement, exact
 from ...proofs.core.terms import as_term
-from ...proofs.evaluation import Undefined, truth
+from ...proofs.evaluation import Undefined, evaluate, truth
 from ...proofs.outlines import as_written, outline
 from ...proofs.proof import Checked, Proof
 from ...proofs.wording import plain, said
-from .base import Exercise, Unusable, read_numbers
+from .base import Exercise, Unusable, read_numbers, show
 
 # Rules that are theorems of the course. One that gives a goal outright is off for that goal.
 DERIVED = {
@@ -191,9 +191,18 @@ class ProveOrRefute(Theorem):
                 return None
         except (Undefined, Unsupported):
             return "The claim has no value at these numbers, so they refute nothing."
-        return self._nudged(
-            f"At these numbers it is true that {said(goal)}, so they refute nothing."
-        )
+        finding = f"At these numbers it is true that {said(goal)}, so they refute nothing."
+        return self._nudged(f"{finding} {_how_it_holds(goal, values)}")
+
+
+def _how_it_holds(goal: Statement, values: dict[Any, Any]) -> str:
+    left, right = (np.array(evaluate(side, values), float) for side in goal[1:])
+    if goal.relation in "=≥>":
+        return f"The sides are {show(left)} and {show(right)}."
+    least = np.linalg.eigvalsh(np.atleast_2d(left))[0]
+    if abs(least) <= 1e-12 * np.abs(left).max():
+        return "Its least eigenvalue is 0, which PSD allows."
+    return f"Its least eigenvalue is {least:.3g}."
 
 
 def _values(answer: Any, statements: list[Statement]) -> dict[Any, Any]:

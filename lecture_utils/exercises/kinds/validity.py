@@ -16,7 +16,7 @@ from ...maths.user_functions import place, show
 from ...maths.validation import Array, Inputs
 from ...maths.witnesses import depth
 from .base import Exercise, Unusable, read_numbers
-from .function import Outcome, pattern_in
+from .near_misses import how_they_differ, why_psd
 from .tabulated import is_tabulated
 
 LARGEST_COORDINATE = 1e4
@@ -120,8 +120,10 @@ class ValidOrNot(Exercise):
             if self._search.survives_a_nudge(points):
                 return None
             return self._nudged("These points fail only through rounding in their last digits.")
-        finding = "is PSD" if check_psd(K) else "fails by so little that it may be rounding"
-        return self._nudged(f"The Gram matrix on these points {finding}, so they refute nothing.")
+        if not check_psd(K):
+            return self._nudged("These points fail by so little that it may be rounding.")
+        finding = "The Gram matrix on these points is PSD, so they refute nothing."
+        return self._nudged(f"{finding} {why_psd(K)}")
 
     def _test_points(self, kernel: Kernel) -> tuple[Inputs, Array]:
         """Simple points and scattered ones, less those at which f has no value.
@@ -158,8 +160,8 @@ class ValidOrNot(Exercise):
             i, j = unequal[0]
             values = f"yours is {built[i, j]:.9g} and the given one {wanted[i, j]:.9g}"
             message = f"It is valid, but another kernel: {place(points[i], points[j])}, {values}."
-            slips = pattern_in([Outcome(viewed=built)], [Outcome(viewed=wanted)])
-            return " ".join([message, *slips]) if slips else self._nudged(message)
+            slip = how_they_differ(built, wanted, kernel._features(points))
+            return f"{message} {slip}" if slip else self._nudged(message)
         if probe_kernel(self.f, self.dim, self.domain, self.points).refuted:
             return self._nudged("It agrees with the given one on the test points, but not on all.")
         return None

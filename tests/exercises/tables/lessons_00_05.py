@@ -226,7 +226,6 @@ ANSWERS = {
          {K1: [[1, -1], [-1, 1]], K2: np.ones((2, 2))}]),
 }
 SLIPS = [
-    ("smaller_of_two", L.on(lambda u: 1.0 * (u[0] > T)), "always off by -1"),
     ("count_words", lambda text, V: Counter(text.split()), "one count for each word"),
     ("first_inner_product", 1 * 4 + 2 * 3, "first by first"),
     ("count_words", lambda text, V: [text.count(k) for k in V], "whole words, of any case"),

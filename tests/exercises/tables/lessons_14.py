@@ -1,10 +1,13 @@
-"""The exercises of notebook 14, but for its drills, answered as students would answer them."""
+"""The exercises of notebook 14, and slips in its drills, as students would answer them."""
 
 import numpy as np
 from scipy.linalg import expm
 from sklearn.gaussian_process.kernels import RBF
 
-from lecture_utils import Gaussian
+from lecture_utils import Gaussian, Linear
+
+L, T = Linear(), np.arange(1, 51)
+CIRCLE = L.on(lambda u: [np.cos(u[0]), np.sin(u[0])])
 
 
 def by_broadcasting(X, Z, widths):
@@ -57,4 +60,29 @@ SLIPS = [
     ("diffusion_on_one_edge", expm(np.array([[0, 1], [1, 0]]) / 2)[0, 1], "diagonal"),
     ("diffusion_on_one_edge", -0.316, "swapped"),
     ("relu_kernel", lambda X, Z: 2 * by_angles(X, Z), "twice"),
+    ("two_to_the_product", L.exp(), "to the power 1.443"),
+    ("two_to_the_product", L.on(lambda u: 2**u), "one term"),
+    ("two_to_the_product", 1 + L, "2 terms"),
+    ("two_to_the_product", [0, 1], "give 1 against 2"),
+    ("squared_difference", L.on(lambda u: [u[0] ** 2, u[0], 1]), "by another"),
+    ("squared_difference", L.on(lambda u: [u[0] ** 2, 1]), "2 terms"),
+    ("squared_difference", [1, 1], "rows are equal"),
+    ("cosine_of_sum", CIRCLE, "subtracts one"),
+    ("cosine_of_difference", L.on(np.cos), "lacks some features"),
+    ("cosine_of_difference", CIRCLE + Gaussian(1) + L, "to spare"),
+    ("cosine_of_difference", Gaussian(1), "agree where u = v"),
+    ("cosine_of_difference", [0, 2], "only on the diagonal"),
+    ("larger_of_two", [3], "here it is 3"),
+    ("product_over_roots", L.scaled(lambda u: 1 / (1 + u @ u)), "a factor g(u) g(v)"),
+    ("product_over_roots", (1 + L).normalised(), "not needed"),
+    ("smaller_of_two", L.on(lambda u: 1.0 * (u > T)), "always off by -1"),
+    ("smaller_of_two", L.on(lambda u: 1.0 * (u <= T)), "wrong way round"),
+    ("smaller_of_two", L.on(lambda u: 1.0 * (u == T)), "share a feature"),
+    ("smaller_of_two", [1, 2, 3], "least eigenvalue is 0.308"),
+    ("log_of_product", 1 + L, "do not allow log"),
+    ("log_of_product", [0, 1], "is 0, which PSD allows"),
+    ("common_divisor", L.on(lambda u: 1.0 * (u % T == 0)), "their weights"),
+    ("multiple_of_a_kernel", {"K_1": [[1]], "s": 0}, "is 0, which PSD allows"),
+    ("product_of_kernels", {"K_1": [[2]], "K_2": [[3]]}, "(K_1 ∘ K_2) is PSD"),
+    ("product_of_kernels", {"K_1": [[2]], "K_2": [[3]]}, "eigenvalue is 6"),
 ]
