@@ -2,7 +2,7 @@ import pytest
 
 from lecture_utils import check
 from lecture_utils.exercises import ProveOrRefute, Theorem
-from lecture_utils.proofs import Proof, diag, identity, matrix, scalar, squared_norm, vector
+from lecture_utils.proofs import Proof, diag, identity, matrix, ones, scalar, squared_norm, vector
 
 K, R = matrix("K", "n", "n"), matrix("R", "m", "n")
 u, v, x = (vector(name, "n") for name in "uvx")
@@ -137,6 +137,30 @@ def test_a_rule_for_kernels_is_proved_from_the_definition(M):
 )
 def test_a_counterexample_meets_the_hypotheses_and_breaks_the_goal(answer, message):
     assert message in repr(check(kernels(K - L), answer))
+
+
+def test_a_proof_may_have_its_own_letter_for_one_symbol():
+    def bound(w):
+        uw, ww = u.T @ K @ w, w.T @ K @ w
+        return given().start(uu + ww).equals(2 * uw + (u - w).T @ K @ (u - w)), 2 * uw
+
+    proof, end = bound(x)
+    assert "xᵀ K x" in check(BOUND, proof).message.partition("the goal is")[2]
+    assert check(BOUND, proof.at_least(end))
+    for special in (u, ones("n"), 2 * x):
+        proof, end = bound(special)
+        assert not check(BOUND, proof.at_least(end))
+    total = Theorem(goal=((u.T @ ones("n")) ** 2, ">=", 0))
+    assert check(total, Proof("").start((u.T @ x) ** 2).at_least(0))
+
+
+def test_another_letter_brings_no_sign_or_hypothesis_of_its_own():
+    s, t, p = scalar("s"), scalar("t"), scalar("p", positive=True)
+    false = Theorem(goal=(s, ">=", 0))
+    assert not check(false, Proof("").start(p).at_least(0))
+    assert not check(false, Proof("").psd(t).start(t).at_least(0))
+    shifted, n = Theorem(goal=(p + squared_norm(u), ">=", 0)), scalar("n", positive=True)
+    assert not check(shifted, Proof("").start(n + squared_norm(u)).at_least(0))
 
 
 def test_numbers_that_refute_no_inequality_are_shown_with_its_sides():

@@ -61,12 +61,12 @@ def _from_terms(total: Callable[..., float]) -> Callable[..., float]:
 
 
 def _best_weights() -> Theorem:
-    G, a, b, c = matrix("G", "n", "n"), vector("a", "n"), vector("b", "n"), vector("c", "n")
+    G, a, h, c = matrix("G", "n", "n"), vector("a", "n"), vector("h", "n"), vector("c", "n")
     return Theorem(
-        given=lambda proof: proof.psd(G).assume(c, G @ b),
-        goal=(a.T @ G @ a - 2 * a.T @ c, ">=", -(b.T @ c)),
-        first_hint="Replace c by Gb on paper, and subtract the right side from the left.",
-        nudge="The two sides are equal at a = b. Try it first with numbers in place of matrices.",
+        given=lambda proof: proof.psd(G).assume(c, G @ h),
+        goal=(a.T @ G @ a - 2 * a.T @ c, ">=", -(h.T @ c)),
+        first_hint="Replace c by Gh on paper, and subtract the right side from the left.",
+        nudge="The two sides are equal at a = h. Try it first with numbers in place of matrices.",
         lesson="So no weights beat the posterior's, and their error is the posterior variance.",
     )
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...maths.validation import Array
-from ...proofs import matrix, scalar, squared_norm, vector
+from ...proofs import matrix, ones, scalar, squared_norm, vector
 from ..kinds import Function, Theorem
 from ..kinds.function import Case
 
@@ -97,8 +97,8 @@ def _draw_samples(rng: np.random.Generator, n: int) -> Case:
 
 def _ball_dual() -> Theorem:
     Phi, c, rho = matrix(r"\Phi", "n", "D"), vector("c", "D"), scalar(r"\rho")
-    alpha, kappa, one = (vector(name, "n") for name in (r"\alpha", r"\kappa", r"\mathbf 1"))
-    total = alpha.T @ one
+    alpha, kappa = vector(r"\alpha", "n"), vector(r"\kappa", "n")
+    total = alpha.T @ ones("n")
     L = rho**2 + alpha.T @ kappa - 2 * alpha.T @ Phi @ c + total * (squared_norm(c) - rho**2)
     return Theorem(
         given=lambda proof: proof.assume(total, 1),

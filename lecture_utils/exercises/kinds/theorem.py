@@ -1,8 +1,9 @@
 """An exercise whose answer is a checked proof."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import sympy as sp
@@ -11,7 +12,7 @@ from ...maths.refusals import bad_value
 from ...proofs.checker import Limits, decide
 from ...proofs.core.errors import Slip, Unsupported
 from ...proofs.core.ledger import Ledger, symbols_in
-from ...proofs.core.statements import Statement, exact
+from ...proofs.core.statements import Statement, exact, size_symbols
 from ...proofs.core.terms import as_term
 from ...proofs.evaluation import Undefined, evaluate, truth
 from ...proofs.outlines import as_written, outline
@@ -52,14 +53,15 @@ class Theorem(Exercise):
     given: Callable[[Proof], Any] = field(default=lambda proof: proof)
 
     def __post_init__(self) -> None:
+        self._letters: dict[Any, Any] = {}
         self._statement()
 
     def _statement(self) -> Statement:
         match self.goal:
             case (M, "psd" | "definite" as relation):
-                return Statement(relation, as_term(M).expression)
+                return Statement(relation, as_term(M).expression).swapped(self._letters)
             case (left, "=" | ">=" | "<=" | ">" | "<" as sign, right):
-                sides = [as_term(side).expression for side in (left, right)]
+                sides = [as_term(side).expression.xreplace(self._letters) for side in (left, right)]
                 relation = {">=": "≥", "<=": "≥", "<": ">"}.get(sign, sign)
                 return Statement(relation, *sides[:: -1 if "<" in sign else 1])
         raise bad_value(
@@ -69,13 +71,29 @@ class Theorem(Exercise):
 
     def _hypotheses(self) -> Ledger:
         self.given(proof := Proof(""))
-        return proof._ledger
+        if not self._letters:
+            return proof._ledger
+        (ledger := Ledger()).suppose(*(s.swapped(self._letters) for s in proof._ledger.given))
+        return ledger
+
+    def _in_the_letters_of(self, answer: Proof) -> Self:
+        """The same theorem, where the proof has a letter of its own for one symbol or for 1."""
+        ours = _letters_in(self._statement(), *self._hypotheses().given)
+        theirs = _letters_in(*answer._results, *answer._ledger.given) - set(answer._ledger.chosen)
+        renamed = copy(self)
+        match [*ours - theirs], [letter for letter in theirs - ours if letter.is_symbol]:
+            case [old], [new] if _kind_of(old) == _kind_of(new):
+                renamed._letters = {old: new}
+        return renamed
 
     def fault(self, answer: Any) -> str | None:
         if not isinstance(answer, Proof):
             return f"Hand in the Proof itself; this is {answer!r:.40}."
         if answer._unchecked:
             return f"Every step must be checked, but one is {answer._unchecked[0]}. Leave it out."
+        return self._in_the_letters_of(answer)._fault_of_proof(answer)
+
+    def _fault_of_proof(self, answer: Proof) -> str | None:
         goal, results, hypotheses = self._statement(), list(answer._results), self._hypotheses()
         for stated in answer._ledger.given:
             if stated not in hypotheses.truths() and not decide(stated, hypotheses, explain=False):
@@ -138,6 +156,16 @@ class Theorem(Exercise):
                 break
             off |= result.rules & DERIVED
         return off
+
+
+def _letters_in(*statements: Statement) -> set[Any]:
+    """A size is left out: to put it for a scalar would make a special case."""
+    whole = sp.Tuple(*(side for statement in statements for side in statement[1:]))
+    return set(whole.free_symbols | whole.atoms(sp.OneMatrix)) - set(size_symbols(whole))
+
+
+def _kind_of(symbol: Any) -> Any:
+    return symbol.shape if symbol.is_Matrix else symbol.assumptions0
 
 
 def _too_large(step: Checked, is_for_equation: bool, off: frozenset[str]) -> str | None:

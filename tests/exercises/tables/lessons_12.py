@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.preprocessing import KernelCenterer
 
-from lecture_utils.proofs import Proof, matrix, scalar, squared_norm, vector
+from lecture_utils.proofs import Proof, matrix, ones, scalar, squared_norm, vector
 from tests.exercises.tables.proof_forms import chain, proofs
 
 
@@ -48,8 +48,8 @@ def by_blocks(K, m, orders, cross=2, hair=1e-12):
 
 def ball(form):
     Phi, c, rho = matrix(r"\Phi", "n", "D"), vector("c", "D"), scalar(r"\rho")
-    alpha, kappa, one = (vector(name, "n") for name in (r"\alpha", r"\kappa", r"\mathbf 1"))
-    total = alpha.T @ one
+    alpha, kappa = vector(r"\alpha", "n"), vector(r"\kappa", "n")
+    total = alpha.T @ ones("n")
     L = rho**2 + alpha.T @ kappa - 2 * alpha.T @ Phi @ c + total * (squared_norm(c) - rho**2)
     bound = alpha.T @ kappa - alpha.T @ Phi @ Phi.T @ alpha
     return chain(Proof("").assume(total, 1), form, L, bound, squared_norm(Phi.T @ alpha - c))
