@@ -1,28 +1,54 @@
-"""Functions that a student copies from notebooks 08 and 12 are right beyond their examples."""
+"""Functions that a student copies from the lessons are right beyond their examples."""
 
 import ast
+from functools import cache
 
 import numpy as np
 import pytest
-from scipy.optimize import minimize
+from scipy.optimize import LinearConstraint, minimize
+from scipy.special import factorial
 
-from lecture_utils import Gaussian, Linear, check, datasets
+from lecture_utils import Gaussian, Linear, check, datasets, fit_svm
 from lecture_utils.course.files import SHIPPED, read_notebook
 from tests.notebooks.reading import fill_in_solutions
+
+LESSONS = ("05", "06", "08", "09", "12")
 
 
 @pytest.fixture(scope="module")
 def copied():
-    notebooks = [read_notebook(next(SHIPPED.glob(f"{number}_*"))) for number in ("08", "12")]
-    names = {"np": np}
+    notebooks = [read_notebook(path) for path in SHIPPED.glob("*") if path.name[:2] in LESSONS]
+    names = {"np": np, "WIDTHS": None, "LAMS": None, "factorial": factorial, "cache": cache}
     for notebook in notebooks:
         fill_in_solutions(notebook)
     for cell in (cell for notebook in notebooks for cell in notebook.cells):
         for statement in ast.parse(cell.source).body if cell.cell_type == "code" else []:
             if isinstance(statement, ast.FunctionDef):
                 exec(ast.unparse(statement), names)
-    names["minimize"] = minimize
+    names.update(minimize=minimize, LinearConstraint=LinearConstraint)
     return names
+
+
+def test_the_gaussians_features_of_a_whole_number_do_not_overflow(copied):
+    features = copied["first_features"](3, 60)
+    assert features @ features == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("unit", "offset", "C"), [(1e6, 0, 1e-11), (1e-3, 0, 1e7), (1, 2000, 10), (1, 0, 1e5)]
+)
+def test_the_general_solver_in_any_units(copied, unit, offset, C):
+    X, y = datasets.moons(30)
+    X, y = offset + unit * np.vstack([X, X[:2]]), np.append(y, [y[0], -y[1]])
+    wanted = fit_svm(X, y, Linear(), C).dual_objective
+    assert copied["general_solver"](X @ X.T, y, C)[1] == pytest.approx(wanted, rel=1e-4, abs=0)
+
+
+@pytest.mark.parametrize("kernel", [Linear(), Gaussian(1)])
+def test_coordinates_in_a_span_of_low_rank(copied, kernel):
+    X = [[1, 2], [1, 2], [0, 1], [3, 1], [2, 2]]
+    coordinates = copied["span_coordinates"](X, X, kernel)
+    assert coordinates @ coordinates.T == pytest.approx(kernel(X))
 
 
 @pytest.mark.parametrize(("unit", "offset"), [(1, 0), (1000, 0), (1e-6, 0), (1, 2000), (0, 5)])
@@ -31,12 +57,23 @@ def test_the_smallest_ball_in_any_units(copied, unit, offset):
     assert copied["smallest_ball"](K)[1] == pytest.approx(4 * unit**2, rel=1e-6, abs=0)
 
 
-def test_the_absolute_loss_closes_its_gap_at_a_small_penalty(copied):
+@pytest.mark.parametrize(
+    ("kernel", "unit", "lam"),
+    [
+        (Gaussian(0.5), 1, 1e-4),
+        (Gaussian(0.5), 1e-7, 5e4),
+        (Gaussian(0.5), 1e9, 5e-12),
+        (Linear(), 1, 0.01),
+    ],
+)
+def test_the_absolute_loss_closes_its_gap_in_any_units(copied, kernel, unit, lam):
     X, y = datasets.wave(30)
     y[[8, 19]] += [5, -5]
-    K = Gaussian(0.5)(X)
-    alpha, bound = copied["fit_absolute"](K, y, 1e-4)
-    assert np.abs(y - K @ alpha).mean() + 1e-4 * alpha @ K @ alpha == pytest.approx(bound, abs=1e-6)
+    X[3], X[5] = 0, X[6]
+    K, y = kernel(X), unit * y
+    alpha, bound = copied["fit_absolute"](K, y, lam)
+    objective = np.abs(y - K @ alpha).mean() + lam * alpha @ K @ alpha
+    assert objective == pytest.approx(bound, rel=0, abs=1e-6 * unit)
 
 
 def test_equal_samples_have_the_p_value_1(copied):
