@@ -126,7 +126,11 @@ def test_handouts_hold_solutions_only_when_asked(tmp_path, solutions):
     text = subprocess.run(["pdftotext", pdf, "-"], capture_output=True, text=True).stdout
     text = " ".join(text.split())
     # Code is printed as it is typed; every other formula is typeset.
-    claim = 'Proof("The penalty keeps $w$ short.")'
-    assert text.count(claim) == 1 + solutions
-    assert "Exercise 7.4" in text and "$" not in text.replace(claim, "") and "\\(" not in text
+    claims = [
+        'Proof("The penalty keeps $w$ short.")',
+        'Proof(r"$A^{-1} X^\\top = X^\\top G^{-1}$.")',
+    ]
+    assert [text.count(claim) for claim in claims] == [1 + solutions] * 2
+    prose = re.sub(r'"[^"]*"\)', "", text)
+    assert "Exercise 7.4" in prose and "$" not in prose and "\\(" not in prose
     assert ("(14 + 3 * lam)" in text) == ("nearly cancel" in text) == solutions

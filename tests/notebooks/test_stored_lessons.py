@@ -67,10 +67,10 @@ def test_exercises_are_numbered_blank_and_followed_by_a_folded_solution(path):
 
 
 @each_lesson
-def test_a_lesson_is_one_sitting_and_the_later_ones_offer_first_hints(path):
+def test_a_lesson_is_one_sitting_and_offers_first_hints(path):
     notebook = read_notebook(path)
     assert sum(len(c.source.split()) for c in notebook.cells if c.cell_type == "markdown") <= 4000
-    for cell in tagged(notebook, "exercise") if path.name >= "11" else []:
+    for cell in tagged(notebook, "exercise"):
         assert "A first hint" in cell.outputs[-1].data["text/html"], cell.source
 
 

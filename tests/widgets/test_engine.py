@@ -8,7 +8,7 @@ import matplotlib as mpl
 import pytest
 from PIL import Image
 
-from lecture_utils import datasets, widgets
+from lecture_utils import Pairwise, datasets, widgets
 from lecture_utils.widgets.engine import controls, recording
 from tests.widgets.probes import (
     ask,
@@ -70,6 +70,15 @@ def test_every_stop_of_a_logarithmic_slider_comes_back_as_itself(low):
         assert (control.value, controls.setting_of(control)) == (stop, index)
     control.value = 0
     assert controls.setting_of(control) == 0
+
+
+def test_a_kernel_that_calls_python_for_each_pair_is_recorded_in_few_frames():
+    X, y = datasets.wave(5)
+    widget = widgets.ridge_explorer(
+        X, y, lambda sigma: 1 + Pairwise(min).on(lambda u: abs(u) / sigma)
+    )
+    packed = recording.of(widget._picture, widget.design, widget._values())["packed"]
+    assert len(json.loads(gzip.decompress(base64.b64decode(packed)))["frames"]) == 4 * 4
 
 
 def test_a_recording_has_a_frame_for_every_state_that_its_controls_can_reach(monkeypatch):

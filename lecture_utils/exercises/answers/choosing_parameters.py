@@ -23,6 +23,7 @@ def _sherman_morrison() -> Theorem:
     A, x = matrix("A", "d", "d"), vector("x", "d")
     update = A**-1 - A**-1 @ x @ x.T @ A**-1 / (1 + x.T @ A**-1 @ x)
     return Theorem(
+        first_hint="xᵀA⁻¹x is a number, so you may move it to the front of a product.",
         given=lambda proof: proof.definite(A),
         goal=(update, "=", (A + x @ x.T) ** -1),
         nudge="Put B⁻¹B in front of the left side. Remember that xᵀA⁻¹x is a number.",
@@ -32,6 +33,7 @@ def _sherman_morrison() -> Theorem:
 
 EXERCISES = {
     "standardise": Function(
+        first_hint="Two numbers for each column are needed. Which array should they come from?",
         right=lambda X, new: (new - X.mean(axis=0)) / X.std(axis=0),
         cases=[
             {
@@ -80,6 +82,7 @@ EXERCISES = {
         lesson="The scaling is part of the model, and is learned from the training set alone.",
     ),
     "loo_residuals": Function(
+        first_hint="Each is a quotient, whose top and bottom both come from G⁻¹.",
         right=lambda G, y: inv(G) @ y / np.diag(inv(G)),
         cases=[{"G": np.array([[3.0, 1, 1], [1, 4, -1], [1, -1, 2]]), "y": np.array([1.0, -2, 3])}],
         draw=_draw_system,
@@ -114,6 +117,7 @@ EXERCISES = {
         lesson="n refits for the price of one inverse.",
     ),
     "convert_parameters": Value(
+        first_hint="Write our kernel and our linear system beside scikit-learn's.",
         right=[2, 4],
         mistakes=[
             ([2, 0.01], "alpha is not λ: scikit-learn sums the squared errors where we average."),
@@ -131,6 +135,7 @@ EXERCISES = {
         lesson="The same alpha on a smaller training set is a larger λ.",
     ),
     "honest_error": Choice(
+        first_hint="Each of the 375 estimates has some noise. Which way does the winner's lean?",
         right="b",
         mistakes=[
             (

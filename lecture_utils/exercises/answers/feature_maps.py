@@ -46,10 +46,12 @@ class OwnSlider(Exercise):
 
 EXERCISES = {
     "own_slider": OwnSlider(
+        first_hint="draw takes the axes first, and then centre. The heights come from line.",
         lesson="Near centre = 1.5, one level line parts the classes. Any function that draws can "
-        "have a slider in this way."
+        "have a slider in this way.",
     ),
     "ring_features": Function(
+        first_hint="X[:, 0] holds u₁ for all the points. Make one such column for each feature.",
         right=lambda X: np.column_stack([X[:, 0] ** 2, 2**0.5 * X.prod(axis=1), X[:, 1] ** 2]),
         cases=POINTS,
         draw=lambda rng, n: {"X": rng.normal(size=(n + 3, 2)).round(1)},
@@ -76,6 +78,7 @@ EXERCISES = {
         lesson="Notebook 03 shows where the √2 comes from.",
     ),
     "ring_threshold": Example(
+        first_hint="Write the circle's equation, and find its terms among the features.",
         right=[1, 0, 1, -1],
         tests=[
             lambda a: a[[0, 2]].all(),
@@ -103,6 +106,7 @@ EXERCISES = {
         lesson="Any positive multiple is the same classifier.",
     ),
     "shifted_circle": Value(
+        first_hint="Say that the squared distance from u to the centre is 1.",
         right=[-2, -4, 4],
         mistakes=[
             ([2, 4, 4], "Check the signs: (u₁ − 1)² has the term −2u₁."),
@@ -115,6 +119,7 @@ EXERCISES = {
         lesson="The centre enters only through the linear terms and b.",
     ),
     "equal_inputs": Choice(
+        first_hint="Compare the features of the two points.",
         right="c",
         mistakes=[
             ("a", "The degree does not matter here: φ is a function, so what is φ(x₁) − φ(x₂)?"),

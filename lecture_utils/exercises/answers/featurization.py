@@ -21,6 +21,7 @@ def _counts(rng: np.random.Generator, n: int) -> dict[str, object]:
 
 EXERCISES = {
     "count_words": Function(
+        first_hint="Split the text into a list of words first. What about capitals?",
         right=lambda text, words: [text.lower().split().count(word) for word in words],
         cases=[
             {"text": "The cat saw the other cat", "vocabulary": ["the", "dog", "cat"]},
@@ -49,6 +50,7 @@ EXERCISES = {
         lesson="The vocabulary fixes the length, whatever the text.",
     ),
     "louder_sound": Choice(
+        first_hint="Follow the factor of 10 through each line of bands.",
         right="a",
         mistakes=[
             ("b", "That would be so for raw energies. Is that what bands takes the log of?"),
@@ -60,6 +62,7 @@ EXERCISES = {
         lesson="Dividing by the total energy is how this map forgets loudness.",
     ),
     "kmer_sizes": Value(
+        first_hint="Try words of length 2, and the sequence ACGT.",
         right=[64, 98],
         tolerance=0,
         mistakes=[
@@ -73,6 +76,7 @@ EXERCISES = {
         lesson="Every sequence has 4³ counts; only their sum knows how long it was.",
     ),
     "unit_length": Function(
+        first_hint="Find the length of each row, and keep those as a column.",
         right=lambda F: F / np.maximum(np.linalg.norm(F, axis=1, keepdims=True), 1e-300),
         cases=[{"F": np.array([[3.0, 4], [0, 2]])}, {"F": np.array([[1.0, 2, 2], [6, 0, 8]])}],
         draw=_counts,

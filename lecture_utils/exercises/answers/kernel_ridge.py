@@ -20,6 +20,7 @@ def _ridge_norm_bound() -> Theorem:
     K, alpha, y = matrix("K", "n", "n"), vector(r"\alpha", "n"), vector("y", "n")
     n, penalty = scalar("n", positive=True), scalar(r"\lambda", positive=True)
     return Theorem(
+        first_hint="Compare ‖p + q‖² with ‖p − q‖².",
         given=lambda proof: proof.assume(y, K @ alpha + n * penalty * alpha),
         goal=(squared_norm(y), ">=", 4 * n * penalty * (alpha.T @ K @ alpha)),
         nudge="Why is (p + q)² ≥ 4pq for numbers? Here y is a sum of two vectors.",
@@ -32,6 +33,7 @@ def _push_through() -> Theorem:
     shift = scalar("n", positive=True) * scalar(r"\lambda", positive=True)
     A, G = X.T @ X + shift * identity("d"), X @ X.T + shift * identity("n")
     return Theorem(
+        first_hint="Multiply out XᵀG and AXᵀ on paper, and compare them.",
         goal=(A**-1 @ X.T, "=", X.T @ G**-1),
         nudge="Put GG⁻¹ on the right. What else is XᵀG equal to?",
         lesson="So a d × d system and an n × n system give the same w. Solve the smaller.",
@@ -42,6 +44,7 @@ def _resolvent_identity() -> Theorem:
     K, s, t = matrix("K", "n", "n"), scalar("s", positive=True), scalar("t", positive=True)
     Gs, Gt = K + s * identity("n"), K + t * identity("n")
     return Theorem(
+        first_hint="For numbers, 1/p − 1/q = (1/p)(q − p)(1/q). Keep the factors in that order.",
         given=lambda proof: proof.psd(K),
         goal=(Gs**-1 - Gt**-1, "=", (t - s) * Gs**-1 @ Gt**-1),
         nudge="For numbers, 1/p − 1/q = (q − p)/(pq). Give each term its missing inverse in turn.",
@@ -51,6 +54,7 @@ def _resolvent_identity() -> Theorem:
 
 EXERCISES = {
     "ridge_by_hand": Formula(
+        first_hint="With one column, XᵀX and Xᵀy are numbers.",
         right=7 / (14 + 3 * lam),
         letters="lam",
         mistakes=[
@@ -68,6 +72,7 @@ EXERCISES = {
         lesson="It runs from the least-squares slope ½ at λ = 0 down towards 0.",
     ),
     "dual_coefficients": Function(
+        first_hint="Write down the linear system that α solves, with its n.",
         right=lambda K, y, lam: solve(K + len(y) * lam * np.eye(len(y)), y),
         cases=[
             {"K": np.array([[1.0, 2], [2, 4]]), "y": np.array([1.0, 3]), "lam": 1.0},
@@ -104,6 +109,7 @@ EXERCISES = {
         lesson="That one line is kernel ridge regression.",
     ),
     "far_from_the_data": Choice(
+        first_hint="The prediction is a sum of bumps. How high is each one there?",
         right="c",
         mistakes=[
             (
@@ -115,6 +121,7 @@ EXERCISES = {
         lesson="Every bump has died away, and their sum with them.",
     ),
     "largest_gram": Value(
+        first_hint="Count the entries. Each takes 8 bytes.",
         right=50_000,
         mistakes=[
             (2.5e9, "That is the number of entries, n²."),

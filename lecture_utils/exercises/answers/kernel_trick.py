@@ -27,9 +27,17 @@ def _inner_product(*features: Any) -> Any:
     return sum(feature * feature.xreplace(at_v) for feature in features)
 
 
-def _feature_map(right: list[Any], mistakes: list[tuple[Any, str]], lesson: str) -> Formula:
+def _feature_map(
+    right: list[Any], mistakes: list[tuple[Any, str]], lesson: str, first_hint: str
+) -> Formula:
     return Formula(
-        right=right, mistakes=mistakes, lesson=lesson, letters="u", view=_inner_product, count=None
+        right=right,
+        mistakes=mistakes,
+        first_hint=first_hint,
+        lesson=lesson,
+        letters="u",
+        view=_inner_product,
+        count=None,
     )
 
 
@@ -46,6 +54,7 @@ def _gram_and_pair(rng: np.random.Generator, n: int) -> dict[str, Any]:
 BOTH = (1, 2)
 EXERCISES = {
     "square_of_a_sum": Formula(
+        first_hint="There are two coordinates. The first of u is u[1].",
         right=u[1] * v[1] + u[2] * v[2],
         letters="u v",
         view=lambda inside: inside**2,
@@ -63,6 +72,7 @@ EXERCISES = {
         lesson="(uᵀv)² = (u₁v₁ + u₂v₂)².",
     ),
     "product_of_sums": Formula(
+        first_hint="Write the general term of uᵀv with the index i.",
         right=[u[i] * v[i], u[j] * v[j]],
         letters="u v i j",
         count=2,
@@ -71,6 +81,7 @@ EXERCISES = {
         lesson="The second sum has an index of its own, so the two can be multiplied out.",
     ),
     "double_sum": Formula(
+        first_hint="Each term of the first sum meets each term of the second.",
         right=u[i] * u[j] * v[i] * v[j],
         letters="u v i j",
         view=lambda term: _summed(term, i=BOTH, j=BOTH),
@@ -101,6 +112,7 @@ EXERCISES = {
             ([u[1] ** 2, u[2] ** 2], "The terms with i ≠ j are missing."),
         ],
         "⟨φ(u), φ(v)⟩ = (uᵀv)² for all u and v.",
+        first_hint="Write out the four terms of the double sum, and underline the part in u.",
     ),
     "cubic_map": _feature_map(
         _cubic(sp.sqrt(3)),
@@ -116,8 +128,10 @@ EXERCISES = {
             (_cubic(sp.sqrt(2)), "√2 was for the square. What are the coefficients of (a + b)³?"),
         ],
         "The weights 1, √3, √3, 1 are the roots of the binomial coefficients.",
+        first_hint="Split each coefficient evenly between u and v.",
     ),
     "count_features": Value(
+        first_hint="Look up the two binomial coefficients above. math.comb computes them.",
         right=[220, 286],
         tolerance=0,
         mistakes=[
@@ -130,6 +144,7 @@ EXERCISES = {
         lesson="The kernel needs only 10 products and a cube, either way.",
     ),
     "feature_distance": Function(
+        first_hint="Multiply out ⟨a − b, a − b⟩.",
         right=lambda K, i, j: K[i, i] - 2 * K[i, j] + K[j, j],
         cases=[
             {"K": np.array([[4.0, 1], [1, 9]]), "i": 0, "j": 1},
@@ -156,6 +171,7 @@ EXERCISES = {
         lesson="So nearest neighbours and clustering can run in feature space too.",
     ),
     "unique_map": Choice(
+        first_hint="You have found two maps for one kernel. What did they share?",
         right="b",
         mistakes=[
             ("a", "Different maps were just checked for one kernel."),
@@ -164,6 +180,7 @@ EXERCISES = {
         lesson="A kernel fixes the geometry of the feature vectors, and not their coordinates.",
     ),
     "distance_is_a_square": Theorem(
+        first_hint="Subtract the right side from the left, and factor what remains.",
         goal=(s**4 + t**4, ">=", 2 * s**2 * t**2),
         nudge="The two sides differ by a squared distance. What is φ(s) for this kernel?",
         lesson="You found the square and the computer checked it, for all s and t at once.",

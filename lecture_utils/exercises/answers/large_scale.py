@@ -25,6 +25,7 @@ def _draw_waves(rng: np.random.Generator, n: int) -> Case:
 
 EXERCISES = {
     "stream_blocks": Function(
+        first_hint="Write an entry of BᵀB as a sum over the rows of B.",
         right=lambda blocks: sum(block.T @ block for block in blocks),
         cases=[{"blocks": BLOCKS}, {"blocks": [*BLOCKS, np.ones((2, 2))]}, {"blocks": BLOCKS[:1]}],
         draw=_draw_blocks,
@@ -58,6 +59,7 @@ EXERCISES = {
         lesson="Each block can be forgotten as soon as it is added.",
     ),
     "nystrom_cost": Value(
+        first_hint="B is n × m. Count the products in BᵀB, and then its entries.",
         right=[8, 4],
         mistakes=[
             ([4, 2], "Both are too small. How many entries has BᵀB?"),
@@ -73,6 +75,7 @@ EXERCISES = {
         lesson="More data is cheap; more centres are dear.",
     ),
     "when_nystrom_fails": Choice(
+        first_hint="How many directions can 100 centres span, and how many does each matrix need?",
         right="a",
         mistakes=[
             ("b", "That is the good case: a few directions hold nearly everything."),
@@ -81,6 +84,7 @@ EXERCISES = {
         lesson="If the φ(xᵢ) are nearly orthogonal, no few of them can stand for the rest.",
     ),
     "fourier_features": Function(
+        first_hint="Expand cos(a − b) into parts in a and in b.",
         right=lambda X, omega: _waves(X, omega) / np.sqrt(len(omega)),
         cases=[WAVES, WAVES | {"omega": np.array([[1.0, 0], [0.5, 2], [-1, 1]])}],
         draw=_draw_waves,

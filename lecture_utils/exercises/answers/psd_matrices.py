@@ -38,6 +38,7 @@ def _has_negative_determinant(M: Array) -> bool:
 
 EXERCISES = {
     "quadratic_form": Formula(
+        first_hint="Find the vector Mx first, with x = (s, t).",
         right=2 * s**2 - 6 * s * t + 5 * t**2,
         letters="s t",
         mistakes=[
@@ -48,6 +49,7 @@ EXERCISES = {
         lesson="It equals (s − t)² + (s − 2t)², so M is PSD in spite of its negative entries.",
     ),
     "find_a_witness": Example(
+        first_hint="Write out the form at x = (s, t). Which signs make its cross term negative?",
         right=[2, -1],
         tests=[
             np.any,
@@ -67,6 +69,7 @@ EXERCISES = {
         lesson="One such x settles it, and anyone can check it by hand.",
     ),
     "factor_a_matrix": Function(
+        first_hint="np.linalg.eigh gives the eigenvalues, and the eigenvectors as columns.",
         right=_factor,
         cases=[
             {"M": np.array([[5.0, 2, 1], [2, 3, 0], [1, 0, 2]])},
@@ -101,6 +104,7 @@ EXERCISES = {
         lesson="This is psd_factor, short of its checks.",
     ),
     "misleading_minors": Example(
+        first_hint="A minor of 0 is not negative. How can one row make many of them 0?",
         right=[[1, 1, 1], [1, 1, 1], [1, 1, 0]],
         tests=[
             lambda M: np.allclose(M, M.T, atol=0),
@@ -123,6 +127,7 @@ EXERCISES = {
         lesson="A zero leading minor can hide anything that comes after it.",
     ),
     "rounding_or_not": Choice(
+        first_hint="Divide each smallest eigenvalue by the largest.",
         right="b",
         mistakes=[
             (
@@ -138,17 +143,20 @@ EXERCISES = {
         lesson="−1e−4 is 10⁻¹⁶ of A's scale, but −1e−13 is a tenth of B's.",
     ),
     "sum_of_squares": Theorem(
+        first_hint="Find a square that begins a² + 4ab.",
         goal=(a**2 + 4 * a * b + 5 * b**2, ">=", 0),
         nudge="Find one square that holds every term with a in it, and see what is left.",
         lesson="To write a form as a sum of squares is to find a factor: xᵀMx = ‖Rx‖².",
     ),
     "length_of_a_sum": Theorem(
+        first_hint="Subtract the left side from the right on paper, and multiply out.",
         goal=((u + v).T @ A @ (u + v), "<=", 2 * u.T @ A @ u + 2 * v.T @ A @ v),
         given=lambda proof: proof.psd(A),
         nudge="Try numbers first: by how much does 2a² + 2b² exceed (a + b)²?",
         lesson="A PSD form obeys the parallelogram law, as the usual squared length does.",
     ),
     "trace_of_a_product": Theorem(
+        first_hint="Put RᵀR for A, and rotate the factors inside the trace.",
         goal=(trace(A @ B), ">=", 0),
         given=lambda proof: proof.psd(A).psd(B),
         nudge="Put RᵀR for A. Which factor can move, so that B stands in the middle?",

@@ -25,6 +25,7 @@ def _draw_fit(rng: np.random.Generator, n: int) -> Case:
 def _shortest_fit() -> Theorem:
     X, w, alpha = matrix("X", "n", "d"), vector("w", "d"), vector(r"\alpha", "n")
     return Theorem(
+        first_hint="Is w − Xᵀα at right angles to Xᵀα? Use the hypothesis.",
         given=lambda proof: proof.assume(X @ w, X @ (X.T @ alpha)),
         goal=(squared_norm(w), ">=", squared_norm(X.T @ alpha)),
         nudge="Which vector does X send to 0, by the hypothesis? It is orthogonal to the span.",
@@ -35,6 +36,7 @@ def _shortest_fit() -> Theorem:
 def _projection_is_psd() -> Theorem:
     u = vector("u", "d")
     return Theorem(
+        first_hint="Multiply out MᵀM on paper.",
         given=lambda proof: proof.assume(u.T @ u, 1),
         goal=(identity("d") - u @ u.T, "psd"),
         nudge="Work out MᵀM. Once a chain has reached 0, state that M is PSD.",
@@ -44,6 +46,7 @@ def _projection_is_psd() -> Theorem:
 
 EXERCISES = {
     "project_onto_span": Value(
+        first_hint="It is a multiple of x₁, and what it leaves of w is at right angles to x₁.",
         right=[1.0, 2.0],
         mistakes=[
             ([5, 10], "That is ⟨w, x⟩ x, which is the projection only for a unit vector x."),
@@ -59,6 +62,7 @@ EXERCISES = {
         lesson="The prediction is still 5, and the squared norm has fallen from 10 to 5.",
     ),
     "no_penalty": Choice(
+        first_hint="Add to a minimiser a vector at right angles to all the data. What changes?",
         right="b",
         mistakes=[
             ("a", "With Ω = 0, what does a step at right angles to the span cost?"),
@@ -67,6 +71,7 @@ EXERCISES = {
         lesson="The one in the span is the shortest: the minimum-norm solution.",
     ),
     "absolute_loss": Function(
+        first_hint="Put w = Σ αⱼφ(xⱼ) into each of the two terms.",
         right=_objective,
         cases=[FAR, FAR | {"alpha": np.array([1.0, -1, 2]), "lam": 2.0}],
         draw=_draw_fit,
@@ -113,6 +118,7 @@ EXERCISES = {
         lesson="You have kernelised a new method without deriving a dual.",
     ),
     "which_penalty": Choice(
+        first_hint="Ask of each whether it depends on ‖w‖ alone, and whether it ever falls.",
         right="c",
         mistakes=[
             ("a", "‖w‖₁ is not a function of ‖w‖, as the Lasso has just shown."),

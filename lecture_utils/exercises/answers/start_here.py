@@ -4,6 +4,7 @@ from ..kinds import Value
 
 EXERCISES = {
     "first_inner_product": Value(
+        first_hint="Pair each entry of u with the entry of v in the same place.",
         right=11,
         tolerance=0,
         mistakes=[

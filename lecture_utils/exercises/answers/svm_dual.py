@@ -30,6 +30,7 @@ def _draw_scores(rng: np.random.Generator, n: int) -> Case:
 def _box_stops_the_climb() -> Theorem:
     a, c, delta = scalar("a"), scalar("c"), scalar(r"\delta", positive=True)
     return Theorem(
+        first_hint="Put a = c − e on paper, and multiply out.",
         given=lambda proof: proof.psd(c - a).psd(2 - delta**2 * c),
         goal=(2 * c - delta**2 * c**2 / 2, ">=", 2 * a - delta**2 * a**2 / 2),
         nudge="Sort the difference of the two sides by powers of c − a. What is the slope at c?",
@@ -39,6 +40,7 @@ def _box_stops_the_climb() -> Theorem:
 
 EXERCISES = {
     "best_price": Value(
+        first_hint="Write the constraint as something ≤ 0, and add α times that to the objective.",
         right=[3, 9 / 2, 0],
         mistakes=[
             ([3, 9 / 2, -3], "A price is never negative. Where is the bound highest among α ≥ 0?"),
@@ -50,6 +52,7 @@ EXERCISES = {
         lesson="A constraint that binds has a price, and one with room to spare is free.",
     ),
     "two_point_alpha": Value(
+        first_hint="Find the peak of the parabola in a, and then see whether it is in the box.",
         right=[1 / 2, 1 / 4],
         mistakes=[
             ([1 / 2, 1 / 2], "With the small C your a lies outside the box, which ends at C/n."),
@@ -68,6 +71,7 @@ EXERCISES = {
         lesson="With the small C both points are at the bound, and neither is free.",
     ),
     "dual_objective": Function(
+        first_hint="Name the vector of the αᵢyᵢ. The double sum is a form in it.",
         right=lambda a, y, K: a.sum() - (a * y) @ K @ (a * y) / 2,
         cases=[{"alpha": ALPHA, "y": Y, "K": K}, {"alpha": np.ones(2), "y": Y[:2], "K": K[:2, :2]}],
         draw=_draw_dual,
@@ -99,6 +103,7 @@ EXERCISES = {
         lesson="It never saw X, only K.",
     ),
     "delete_a_point": Choice(
+        first_hint="What does that point add to w = Σ αᵢyᵢxᵢ, and are the other αᵢ still optimal?",
         right="a",
         mistakes=[
             ("b", "Which of the conditions for an optimum would the other αᵢ now break?"),
@@ -107,6 +112,7 @@ EXERCISES = {
         lesson="Only support vectors matter. Had C stayed fixed, the box C/n would have grown.",
     ),
     "kernel_scores": Function(
+        first_hint="Write f(u) as a sum over the training points. That is one row of K_new.",
         right=lambda a, y, b, K: K @ (a * y) + b,
         cases=[{"alpha": ALPHA, "y": Y, "b": 0.5, "K_new": rows} for rows in (K[[1, 2, 0]], K[:2])],
         draw=_draw_scores,

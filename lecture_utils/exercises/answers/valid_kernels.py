@@ -25,6 +25,7 @@ def _box(x: Array) -> Array:
 
 EXERCISES = {
     "gaussian_gram": Function(
+        first_hint="Two loops over the rows will do. Get one entry right first.",
         right=lambda X, sigma: np.exp(-(cdist(X, X) ** 2) / (2 * sigma**2)),
         cases=[
             {"X": np.array([[0.0, 0], [3, 4]]), "sigma": 5.0},
@@ -51,6 +52,7 @@ EXERCISES = {
         lesson="Its diagonal is 1, so every φ(u) lies on the unit sphere.",
     ),
     "gram_rank": Value(
+        first_hint="K = ΦΦᵀ. What shape has Φ?",
         right=15,
         tolerance=0,
         mistakes=[
@@ -63,6 +65,7 @@ EXERCISES = {
         lesson="Past 15 points, a new point adds no new direction.",
     ),
     "which_is_valid": Choice(
+        first_hint="Try constant kernels on one point, and look at the sign.",
         right="c",
         mistakes=[
             ("a", "Take k₁ = 0 and k₂ = uv: the difference is negative on the diagonal."),
@@ -72,6 +75,7 @@ EXERCISES = {
         lesson="Any power series in k with no negative coefficient is valid where it converges.",
     ),
     "refute_the_box": Example(
+        first_hint="Being near is not passed on: u can be near v, and v near w, with u far from w.",
         right=[0, 0.75, 1.5],
         tests=[
             lambda x: not _box(x).all(),
@@ -86,6 +90,7 @@ EXERCISES = {
         lesson="k = 1 between unit vectors means that they are equal, and equality is transitive.",
     ),
     "remove_a_direction": Theorem(
+        first_hint="Draw z and w, and split z into a part along w and the rest.",
         goal=(Phi @ Phi.T - Phi @ w @ w.T @ Phi.T, "psd"),
         given=lambda proof: proof.assume(w.T @ w, 1),
         nudge="With z = Φᵀa, the form is ‖z‖² − (wᵀz)². Draw z and w, think of Pythagoras, "
@@ -93,6 +98,7 @@ EXERCISES = {
         lesson="A difference of kernels is valid when it removes only what was there.",
     ),
     "kernel_cauchy_schwarz": Theorem(
+        first_hint="Multiply out (a − tb)ᵀK(a − tb), and set its slope in t to 0.",
         goal=((a.T @ K @ a) * (b.T @ K @ b), ">=", (a.T @ K @ b) ** 2),
         given=lambda proof: proof.psd(K).invertible(b.T @ K @ b),
         nudge="The form at a − tb is a parabola in t. Compare its least value with the goal.",

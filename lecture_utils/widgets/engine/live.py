@@ -28,7 +28,7 @@ class LiveFigure(anywidget.AnyWidget):
     the caption. What it draws may depend only on those values and on the `draggable` points.
     A screen reader is also told the label of each animated text.
     `data` says where the numbers come from, perhaps as a function of the values, and `note` is
-    a warning to stand under the picture.
+    a warning to stand under the picture. The site records few frames of one that `is_slow`.
     """
 
     _esm = page_code.widget_module()
@@ -47,8 +47,12 @@ class LiveFigure(anywidget.AnyWidget):
         scene: Scene | None = None,
         data: str | Callable[[Values], str] = "",
         note: str = "",
+        is_slow: bool = False,
     ) -> None:
-        self._open(Picture(figure, update, controls, draggable, scene, data), alt, note)
+        picture = Picture(figure, update, controls, draggable, scene, data)
+        if is_slow:
+            picture.most_recorded = 0  # So each slider keeps its fewest stops.
+        self._open(picture, alt, note)
 
     @classmethod
     def of(cls, picture: Picture, alt: str) -> "LiveFigure":

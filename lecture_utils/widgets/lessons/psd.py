@@ -122,7 +122,9 @@ def gram_explorer(X: Any = None, kernel: Any = None) -> LiveFigure:
     alt = "A Gram matrix as a heat map, beside its eigenvalues on a log scale."
     note = scaling_advice(kernel, points, column_names(X))
     data = "0.6 * datasets.ring(56)[0], by class and angle" if X is None else ""
-    return LiveFigure(figure, update, choice.controls, alt, data=data, note=note)
+    return LiveFigure(
+        figure, update, choice.controls, alt, data=data, note=note, is_slow=choice.is_slow()
+    )
 
 
 def _feature_count(kernel: Any, points: Any) -> str:

@@ -102,7 +102,7 @@ def ridge_explorer(X: Any = None, y: Any = None, kernel: Any = None) -> LiveFigu
     controls = choice.controls | {"lam": penalty}
     alt = "A kernel ridge fit to noisy points, drawn with the bumps whose sum it is."
     data = "" if is_own else "datasets.wave(20); held out, wave(300, seed=1)"
-    return LiveFigure(figure, update, controls, alt, editable, data=data)
+    return LiveFigure(figure, update, controls, alt, editable, data=data, is_slow=choice.is_slow())
 
 
 @styled

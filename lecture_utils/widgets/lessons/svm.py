@@ -60,7 +60,16 @@ def svm_explorer(X: Any = None, y: Any = None, kernel: Any = None) -> LiveFigure
     )
     data: Any = "" if is_own else chosen_data
     note = scaling_advice(kernel, points, columns)
-    return LiveFigure(picture.figure, update, controls, alt, editable, data=data, note=note)
+    return LiveFigure(
+        picture.figure,
+        update,
+        controls,
+        alt,
+        editable,
+        data=data,
+        note=note,
+        is_slow=choice.is_slow(),
+    )
 
 
 @styled

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...maths.kernels import Gaussian, Linear, Polynomial, as_kernel
+from ...maths.kernels import Gaussian, Linear, Pairwise, Polynomial, as_kernel
 from ...maths.refusals import bad_type, bad_value
 from ...maths.rules import Kernel
 from ...maths.user_functions import name_of
@@ -26,6 +26,9 @@ class KernelChoice:
 
     def opening(self) -> Kernel:
         return self.chosen(**{name: control.value for name, control in self.controls.items()})
+
+    def is_slow(self) -> bool:
+        return _has_pairwise(self.opening())
 
     def strength(self, points: Inputs) -> float:
         """The spread of the feature vectors, to a power of ten. C and λ must be on its scale."""
@@ -74,7 +77,7 @@ def own_kernel(kernel: Any, points: Inputs, lessons_menu: KernelChoice | None) -
         choice = KernelChoice({"sigma": width}, lambda sigma: as_kernel(kernel(sigma)))
     else:
         choice = KernelChoice({}, lambda: as_kernel(kernel))
-    most = MOST_POINTS if choice.opening()._is_valid() else MOST_PAIRWISE_POINTS
+    most = MOST_PAIRWISE_POINTS if choice.is_slow() else MOST_POINTS
     if len(points) > most:
         raise bad_value(
             f"X has {len(points):,} points, and with this kernel a slider keeps up with {most}. "
@@ -92,6 +95,10 @@ def scaling_advice(kernel: Any, points: Inputs, names: list[Any] | None) -> str:
         return ""
     name = short_name(names[spreads.argmax()]) if names else f"column {spreads.argmax()}"
     return f"In these units {name} dominates the Gaussian's distances. Try scaling X."
+
+
+def _has_pairwise(kernel: Kernel) -> bool:
+    return isinstance(kernel, Pairwise) or any(map(_has_pairwise, kernel._parts()))
 
 
 def _takes_a_width(kernel: Any) -> bool:
