@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from .refusals import bad_value
+
 if TYPE_CHECKING:  # pandas is slow to import, and most lessons never need it.
     from pandas import DataFrame, Series
 
@@ -47,12 +49,12 @@ def _check_header(table: DataFrame, target: Hashable) -> None:
 
     read = f"Read {len(table)} rows, with the columns {list(table.columns)}."
     if table.empty:
-        raise ValueError(f"{read} There is nothing to fit.")
+        raise bad_value(f"{read} There is nothing to fit.")
     if target not in table.columns:
-        raise ValueError(f"{read} None is called {target!r}. {_why_absent(table, target)}")
+        raise bad_value(f"{read} None is called {target!r}. {_why_absent(table, target)}")
     if table.iloc[:, -1].isna().all() and not table.index.equals(RangeIndex(len(table))):
         cause = "If each row ends in a comma, the names have slipped: use index_col=False."
-        raise ValueError(f"{read} The last is empty. {cause} Otherwise drop it.")
+        raise bad_value(f"{read} The last is empty. {cause} Otherwise drop it.")
 
 
 def _why_absent(table: DataFrame, target: Hashable) -> str:
@@ -73,7 +75,7 @@ def _check_numbers(table: DataFrame) -> None:
         is_number = to_numeric(values, errors="coerce").notna()
         if is_number.any() and not is_number.all():
             words = values[~is_number]
-            raise ValueError(
+            raise bad_value(
                 f"Column {name!r} has numbers, but text in {len(words)} of {len(table)} rows, "
                 f"first {words.iloc[0]!r} in row {words.index[0]}. In read_csv, skip a row of "
                 "units with skiprows=[1], name a mark for a gap with na_values=, or set decimal= "
@@ -96,9 +98,9 @@ def _usable(table: DataFrame, target: Hashable) -> tuple[DataFrame, Series]:
     left = f"{len(rows)} of {len(table)} rows and {len(inputs)} inputs"
     if not inputs or len(rows) < max(FEWEST_ROWS, len(table) / 2):
         needed = f"an input, {FEWEST_ROWS} rows, and half of all"
-        raise ValueError(f"Too little is left: {left}. We need {needed}.")
+        raise bad_value(f"Too little is left: {left}. We need {needed}.")
     if len(rows) > MOST_ROWS:
-        raise ValueError(f"Too much is left: {left}. Use table.sample(3000), or notebook 10.")
+        raise bad_value(f"Too much is left: {left}. Use table.sample(3000), or notebook 10.")
     print(f"Using {left}:", *inputs[:12], *["…"] * (len(inputs) > 12))
     return rows[inputs].astype(float), rows[target]
 
@@ -119,21 +121,21 @@ def _holds_classes(y: Series, classify: bool | None) -> bool:
     counts, is_number = y.value_counts().sort_index(), _is_numeric(y)
     found = f"The target {y.name!r} has {len(counts)} different values"
     if len(counts) == 1:
-        raise ValueError(f"The target {y.name!r} is constant, so there is nothing to predict.")
+        raise bad_value(f"The target {y.name!r} is constant, so there is nothing to predict.")
     if classify is None and is_number and 2 < len(counts) <= MOST_CODES and (y % 1 == 0).all():
-        raise ValueError(f"{found}, all whole. Pass classify=True for codes, False for amounts.")
+        raise bad_value(f"{found}, all whole. Pass classify=True for codes, False for amounts.")
     if is_number and not (len(counts) == 2 if classify is None else classify):
         print(f"Predicting {y.name!r}, which runs from {y.min():g} to {y.max():g}.")
         if abs(y - y.mean()).max() > 5 * y.std():
             print("Note: one of those lies far from the rest. Is it a total, or a code for a gap?")
         return False
     if classify is False or counts.min() < FEWEST_IN_A_CLASS:
-        raise ValueError(
+        raise bad_value(
             f"{found}, and {counts.idxmin()!r} is in {counts.min()} of the rows. "
             f"An amount must be read as a number, and a class needs {FEWEST_IN_A_CLASS} rows."
         )
     if counts.index.astype(str).str.strip().str.lower().has_duplicates:
-        raise ValueError(f"{found}, some alike but for case or spaces: {counts.to_dict()}.")
+        raise bad_value(f"{found}, some alike but for case or spaces: {counts.to_dict()}.")
     print(f"Classifying {y.name!r}: {counts.to_dict()}.")
     return True
 

@@ -22,6 +22,11 @@ def promised(release, part):
 
 def breaks(old, new):
     """Whether some call that fitted the old parameters no longer means the same."""
+    places = {parameter[0]: place for place, parameter in enumerate(old)}
+    by_name = sorted(
+        (p for p in new if p[1] == "KEYWORD_ONLY"), key=lambda p: places.get(p[0], len(old))
+    )  # Their order means nothing.
+    new = [p for p in new if p[1] != "KEYWORD_ONLY"] + by_name
     for (name, kind, default), now in zip(old, new, strict=False):
         if now[:2] != [name, kind] or default not in (None, now[2]):
             return True
@@ -34,6 +39,8 @@ def test_a_break_is_seen():
     assert not breaks([x], [x, y])
     for changed in ([x], [y, x], [x, [*y[:2], "2"]], [x, [*y[:2], None]], [x, y, x]):
         assert breaks([x, y], changed)
+    a, b = ["a", "KEYWORD_ONLY", None], ["b", "KEYWORD_ONLY", "1"]
+    assert not breaks([x, a], [x, b, a]) and breaks([x, a], [x, b]) and breaks([b], [a, b])
 
 
 @each_release
