@@ -1,8 +1,8 @@
 """Check the steps of a proof with SymPy, and show each with its evidence."""
 
-from . import slips, tidying, wording  # noqa: F401  They complete the core's Term and errors.
-from .core.errors import ProofError
+from . import slips, tidying  # noqa: F401  They complete the core's Term.
 from .core.terms import diag, hadamard, squared_norm, trace
+from .errors import ProofError
 from .proof import Proof
 from .symbols import fraction, identity, matrix, ones, scalar, vector, zeros
 

@@ -23,6 +23,7 @@ from .products import distributed, product_of, split_product
 from .scalars import Contradiction, Zero
 
 ZERO = sp.S.Zero
+LONGEST_RATIO = 40
 Found = Fact | None
 
 
@@ -154,7 +155,10 @@ class Evident:
         for known, fact in [*self.bounds, *self._forms(gap)]:
             spellings = (self.algebra.simplified(self.scalar(term)) for term in (gap, known))
             for top, bottom in zip(*spellings, strict=True):
-                ratio = sp.factor(top / bottom) if bottom != 0 else -ONE
+                ratio = sp.cancel(top / bottom) if bottom != 0 else -ONE
+                if sp.count_ops(ratio) > LONGEST_RATIO:  # Little cancelled, and factoring is slow.
+                    continue
+                ratio = sp.factor(ratio)
                 if self.nonzero(ratio.as_numer_denom()[1]) and (sign := self.nonnegative(ratio)):
                     return self.as_(gap, self.judge.product(sign, fact))
         return None

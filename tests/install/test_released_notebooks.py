@@ -4,7 +4,7 @@ import pytest
 
 from lecture_utils.course.files import lessons, read_placed
 from lecture_utils.course.running import execute
-from tests.notebooks.reading import LESSONS, fill_in_solutions
+from tests.notebooks.reading import LESSONS, exercise_name, fill_in_solutions
 from tests.released.test_promises import RELEASES
 
 
@@ -15,6 +15,8 @@ def code_of(path):
 
 
 TODAYS = [code_of(path) for path in LESSONS]  # tests/notebooks/test_solutions.py runs these.
+# A solution that was released with a fault is now told of it.
+UNSOUND = {"permutation_p_value": "Not yet. Rounding can put a tie a hair below."}
 
 
 @pytest.mark.parametrize(
@@ -27,6 +29,7 @@ def test_a_released_notebook_runs_with_its_solutions(path, tmp_path):
     exercises = fill_in_solutions(notebook)
     execute(notebook, tmp_path)
     for exercise in exercises:
-        assert exercise.outputs[-1].data["text/plain"].startswith("Right."), exercise.source
+        wanted = UNSOUND.get(exercise_name(exercise), "Right.")
+        assert exercise.outputs[-1].data["text/plain"].startswith(wanted), exercise.source
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert [output.text for output in outputs if "Warning" in output.get("text", "")] == []

@@ -18,6 +18,7 @@ def numerator(value: Any) -> Any:
     return sp.expand(sp.together(value).as_numer_denom()[0])
 
 
+@sp.cacheit
 def factors(value: Any) -> set[Any]:
     """Factors, of which one is 0 exactly when the value is."""
     top = sp.together(value).as_numer_denom()[0]
@@ -44,9 +45,8 @@ class Reader(Forms):
             self._nonzero |= {sign * f for f in factors(words[()]) for sign in (1, -1)}
 
     def is_nonzero(self, value: Any) -> bool:
-        if value.is_zero is not None:
-            return not value.is_zero
-        return all(f.is_zero is False or f in self._nonzero for f in factors(value))
+        parts = factors(value) if value.is_zero is None else {value}
+        return all(f.is_zero is False or (f.is_zero is None and f in self._nonzero) for f in parts)
 
     def meets(self, need: Statement) -> bool:
         """Whether a condition for having a value is among the facts that have been made."""
