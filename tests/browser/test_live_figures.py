@@ -196,10 +196,7 @@ FAULTS = {
         "if (!this.frames.get(this.view.settings)) this.changes.push(change);",
     ),
     "Esc leaves": ('key === \\"Escape\\" && release()', "key"),
-    "traffic goes on": (
-        "if (this.width !== this.drawnWidth)",
-        "if (!this.target && this.sent > 9)",
-    ),
+    "traffic goes on": ("if (want || this.changes.length) this.ask(", "this.ask("),
 }
 
 
@@ -250,12 +247,14 @@ def test_the_scene_turns_by_keyboard_and_outlives_a_change_of_theme(page, show):
 def test_a_figure_says_when_its_kernel_is_gone_and_what_brings_it_back(page, show, action):
     widget = show(IMPORT, "widgets.line_explorer()")
     page.evaluate(f"{driver.NOTEBOOK}.sessionContext.{action}()")
-    expect(widget).to_contain_text("choose Run ▸ Run All Cells")
+    expect(widget).to_contain_text("choose Kernel ▸ Restart Kernel and Run All Cells")
     expect(driver.control(widget, "angle")).to_be_disabled()
-    page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
-    if action == "shutdown":
-        page.locator(".jp-Dialog .jp-mod-accept").click(timeout=10_000)
+    # JupyterLab reports an error of its own if it is restarted before the last start has ended.
+    page.evaluate(f"{driver.NOTEBOOK}.sessionContext.session?.kernel.requestKernelInfo()")
+    page.get_by_role("menuitem", name="Kernel", exact=True).click()
+    page.locator(".lm-Menu").get_by_text("Restart Kernel and Run All Cells").click()
+    if action == "restartKernel":
+        page.locator(".jp-Dialog .jp-mod-accept").click()
     expect(driver.control(widget, "angle")).to_be_enabled()
     with driver.picture_changes(widget):
         driver.operate(widget)

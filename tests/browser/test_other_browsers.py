@@ -11,6 +11,7 @@ import psutil
 import pytest
 from nbformat import v4
 from selenium import webdriver
+from selenium.common import TimeoutException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -68,8 +69,21 @@ def other(request):
             started.kill()
 
 
-def until(browser, script, *arguments):
-    return WebDriverWait(browser, 120).until(lambda _: browser.execute_script(script, *arguments))
+def until(browser, script, *arguments, seconds=120):
+    wait = WebDriverWait(browser, seconds, poll_frequency=0.1)
+    return wait.until(lambda _: browser.execute_script(script, *arguments))
+
+
+def wait_for_kernel(browser):
+    """In WebKit, JupyterLab itself at times stays at "Initializing" until it is reloaded."""
+    status = f"return window.jupyterapp && {driver.NOTEBOOK}?.sessionContext?.kernelDisplayStatus"
+    for _ in range(3):
+        until(browser, status)
+        with contextlib.suppress(TimeoutException):
+            until(browser, f"{status} !== 'initializing'", seconds=15)
+            break
+        browser.refresh()
+    until(browser, f"{status} === 'idle'")
 
 
 def move_and_rotate(browser, scope):
@@ -100,8 +114,7 @@ def move_and_rotate(browser, scope):
 def test_a_notebook_runs_and_its_lift_answers(other, url):
     parts, notebook = urlsplit(url), driver.NOTEBOOK
     other.get(f"http://{parts.netloc}/lab/tree/01_feature_maps.ipynb?reset&{parts.query}")
-    status = f"{notebook}?.sessionContext?.kernelDisplayStatus"
-    until(other, f"return window.jupyterapp && {status} === 'idle'")
+    wait_for_kernel(other)
     run = "jupyterapp.commands.execute('notebook:run-all-cells')"
     other.execute_script(f"{run}.then(() => (window.ran = true))")
     until(other, "return window.ran")

@@ -5,7 +5,8 @@ import { StillKeeper } from "./saving.js";
 import { View } from "./view.js";
 
 const GONE =
-  "Python has stopped or restarted, so this picture cannot change. In a notebook, choose Run ▸ Run All Cells. " +
+  "Python has stopped or restarted, so this picture cannot change. " +
+  "In a notebook, choose Kernel ▸ Restart Kernel and Run All Cells. " +
   "On slides, start the server again and reload: you return to this slide.";
 const BUSY = "This is not yet the picture for these settings. Python is busy, and will answer when it is free.";
 
