@@ -21,11 +21,11 @@ def _draw_descent(rng: np.random.Generator, n: int) -> Case:
 
 def _shares(K: Array, lam: float) -> Array:
     mu = eigvalsh(K / len(K))
-    return np.asarray(mu / (mu + lam))
+    return mu / (mu + lam)
 
 
 def _inverse(K: Array, lam: float) -> Array:
-    return inv(K + len(K) * lam * np.eye(len(K)))
+    return np.asarray(inv(K + len(K) * lam * np.eye(len(K))), float)
 
 
 def _descent(mu: Array, eta: float, t: int) -> Array:
