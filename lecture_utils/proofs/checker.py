@@ -10,7 +10,7 @@ from ..maths.refusals import bad_type
 from .algebra import Algebra
 from .core.errors import Slip, Unsupported
 from .core.forms import minus
-from .core.ledger import Judge, Ledger, Result
+from .core.ledger import Judge, Ledger, Result, symbols_in
 from .core.rules import Fact
 from .core.statements import Statement, exact, require_conforming, require_understood, size_symbols
 from .evaluation import Undefined, Values, differences, evaluate, truth
@@ -21,6 +21,7 @@ from .wording import plain, said
 
 # A count, since a limit on time would give other verdicts on a slower machine.
 MOST_TRIES = 1000
+LONGEST_GAP = 90
 # A few examples guard each proof. The rest are tried only for a step that was not proved.
 FIRST_ATTEMPTS, LATER_ATTEMPTS = range(2), range(2, 18)
 CONTRADICTORY = "the hypotheses contradict each other"
@@ -283,13 +284,33 @@ def _can_hold(given: list[Statement], provided: list[Statement], whole: Any) -> 
     return not provided and next(instances(everything, [], attempts), None) is None
 
 
+def _difference(left: Any, right: Any, known: Evident) -> str:
+    size = next((side.rows for side in (left, right) if side.is_Matrix), None)
+    words = minus(known.judge.read(left), known.judge.read(right))
+    rest = known.algebra.leftover(words)[0]
+    simplest = {word: [*known.algebra.simplified(c)][-1] for word, c in rest.items()}
+    return known.algebra.describe(simplest, size)
+
+
+def what_is_amiss(equation: Statement, ledger: Ledger) -> str:
+    """For a refuted equation, what its numbers do not show: a stray letter, or a short gap."""
+    whole, known = sp.Tuple(*equation[1:]), symbols_in(*ledger.truths())
+    strays = equation.right.free_symbols - equation.left.free_symbols - known
+    if strays := strays - set(size_symbols(whole)):
+        name = min(map(plain, strays))
+        return f". Nothing ties {name} to the rest; to give a term a name, use define"
+    try:
+        gap = _difference(equation.right, equation.left, knowledge_of(ledger))
+    except (Contradiction, Slip, Unsupported):
+        return ""
+    return f". The right side exceeds the left by {gap}" * (len(gap) <= LONGEST_GAP)
+
+
 def _leftover(goal: Statement, known: Evident) -> str:
     relation, left, right = goal
     if relation not in "=≥>":
         return f"it is not evident that {said(goal)}"
-    size = next((side.rows for side in (left, right) if side.is_Matrix), None)
-    words = minus(known.judge.read(left), known.judge.read(right))
-    rest = known.algebra.describe(known.algebra.leftover(words)[0], size)
+    rest = _difference(left, right, known)
     if relation == "=":
         return f"the two sides differ by {rest}, which the checker cannot show to be 0"
     return (

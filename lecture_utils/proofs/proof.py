@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self, TypeVar, cast
 import numpy as np
 import sympy as sp
 
-from .checker import CONTRADICTORY, Limits, Verdict, decide, is_contradictory
+from .checker import CONTRADICTORY, Limits, Verdict, decide, is_contradictory, what_is_amiss
 from .core.errors import ProofError, Slip, Unsupported
 from .core.ledger import Ledger, Result, symbols_in
 from .core.statements import Statement, require_conforming, size_symbols
@@ -303,7 +303,9 @@ class Proof:
             )
         verdict = self._decide(step, last, term)
         if not verdict:
-            raise self._refusal(reason, repr(verdict))
+            has_numbers = relation == "=" and bool(verdict.witness)
+            more = what_is_amiss(step, self._ledger) if has_numbers else ""
+            raise self._refusal(reason, f"{verdict!r}{more}")
 
         lead = last.tex if is_new else r"\quad"
         self._introduce(term)

@@ -42,7 +42,8 @@ def test_any_checked_route_passes(proof):
         (lambda: given().psd(uu + vv - 2 * uv).start(uu + vv).at_least(2 * uv), "hypothesis"),
         (lambda: Proof("").assume(K, R.T @ R).start(uu).at_least(0), "hypothesis that K ="),
         (lambda: given().start(gap).at_least(0), "You have shown"),
-        (lambda: given().start(uu + vv).equals(2 * uv + gap), "Look again."),
+        (lambda: given().start(uu + vv).equals(2 * uv + gap), "one step remains"),
+        (lambda: given().start(uu).at_least(0), "Look again."),
         (lambda: given().start(uu + vv, "2uv").at_least(0), "You have shown"),
         (given, "No step is checked yet"),
         (lambda: Proof("").start(squared_norm(vector("u", 2))).at_least(0), "another size"),
@@ -116,10 +117,22 @@ def kernels(M):
     return ProveOrRefute(goal=(M, "psd"), given=lambda proof: proof.psd(K).psd(L))
 
 
-@pytest.mark.parametrize("M", [K + L, lam * K, diag(u) @ K @ diag(u)])
-def test_a_rule_for_kernels_is_proved_from_the_definition(M):
+@pytest.mark.parametrize(
+    ("M", "rewritten"),
+    [
+        (K + L, x.T @ K @ x + x.T @ L @ x),
+        (lam * K, lam * (x.T @ K @ x)),
+        (diag(u) @ K @ diag(u), (diag(u) @ x).T @ K @ (diag(u) @ x)),
+    ],
+)
+def test_a_rule_for_kernels_is_proved_from_the_definition(M, rewritten):
     assert "quotes the rule" in check(kernels(M), given().psd(L).hence_psd(M)).message
-    assert check(kernels(M), given().psd(L).start(x.T @ M @ x).at_least(0).hence_psd(M))
+    form = x.T @ M @ x
+    for lazy in (given().psd(L).start(form), given().psd(L).start(form).equals(form)):
+        assert "asked to show" in check(kernels(M), lazy.at_least(0).hence_psd(M)).message
+    proof = given().psd(L).start(form).equals(rewritten).at_least(0)
+    assert "end with hence_psd" in check(kernels(M), proof).message
+    assert check(kernels(M), proof.hence_psd(M))
 
 
 @pytest.mark.parametrize(
@@ -145,7 +158,7 @@ def test_a_proof_may_have_its_own_letter_for_one_symbol():
         return given().start(uu + ww).equals(2 * uw + (u - w).T @ K @ (u - w)), 2 * uw
 
     proof, end = bound(x)
-    assert "xᵀ K x" in check(BOUND, proof).message.partition("the goal is")[2]
+    assert "one step remains: drop" in check(BOUND, proof).message
     assert check(BOUND, proof.at_least(end))
     for special in (u, ones("n"), 2 * x):
         proof, end = bound(special)

@@ -227,6 +227,13 @@ def test_a_refusal_is_one_short_message(message, attempt):
     assert len(line) < 450 and "\n" not in line and "\\" not in line
 
 
+def test_a_refuted_equation_names_its_gap_or_its_stray_letter():
+    with pytest.raises(ProofError, match=r"exceeds the left by 4 \(uᵀ v\)\.$"):
+        P().start(squared_norm(u - v)).equals(squared_norm(u + v))
+    with pytest.raises(ProofError, match="Nothing ties v to the rest"):
+        P().start(squared_norm(K @ u)).equals(squared_norm(v))
+
+
 def test_a_counterexample_meets_the_hypotheses():
     U, M, mu = u.expression, K.expression, lam.expression
     given = [(U.T * U, 1), (M.T, M), (M * U, mu * U)]

@@ -44,7 +44,7 @@ def _resolvent_identity() -> Theorem:
     K, s, t = matrix("K", "n", "n"), scalar("s", positive=True), scalar("t", positive=True)
     Gs, Gt = K + s * identity("n"), K + t * identity("n")
     return Theorem(
-        first_hint="For numbers, 1/p − 1/q = (1/p)(q − p)(1/q). Keep the factors in that order.",
+        first_hint="Bring the terms over one denominator, multiplying each by I in its own step.",
         given=lambda proof: proof.psd(K),
         goal=(Gs**-1 - Gt**-1, "=", (t - s) * Gs**-1 @ Gt**-1),
         nudge="For numbers, 1/p − 1/q = (q − p)/(pq). Give each term its missing inverse in turn.",

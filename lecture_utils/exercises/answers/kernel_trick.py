@@ -128,7 +128,7 @@ EXERCISES = {
             (_cubic(sp.sqrt(2)), "√2 was for the square. What are the coefficients of (a + b)³?"),
         ],
         "The weights 1, √3, √3, 1 are the roots of the binomial coefficients.",
-        first_hint="Split each coefficient evenly between u and v.",
+        first_hint="Each weight is multiplied by itself. What weight gives the coefficient 3?",
     ),
     "count_features": Value(
         first_hint="Look up the two binomial coefficients above. math.comb computes them.",

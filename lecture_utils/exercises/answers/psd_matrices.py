@@ -156,7 +156,7 @@ EXERCISES = {
         lesson="A PSD form obeys the parallelogram law, as the usual squared length does.",
     ),
     "trace_of_a_product": Theorem(
-        first_hint="Put RᵀR for A, and rotate the factors inside the trace.",
+        first_hint="Which PSD matrix has the same trace as AB?",
         goal=(trace(A @ B), ">=", 0),
         given=lambda proof: proof.psd(A).psd(B),
         nudge="Put RᵀR for A. Which factor can move, so that B stands in the middle?",

@@ -112,7 +112,7 @@ EXERCISES = {
         lesson="Only support vectors matter. Had C stayed fixed, the box C/n would have grown.",
     ),
     "kernel_scores": Function(
-        first_hint="Write f(u) as a sum over the training points. That is one row of K_new.",
+        first_hint="f(u) is a weighted sum of one row of K_new, and one thing more.",
         right=lambda a, y, b, K: K @ (a * y) + b,
         cases=[{"alpha": ALPHA, "y": Y, "b": 0.5, "K_new": rows} for rows in (K[[1, 2, 0]], K[:2])],
         draw=_draw_scores,

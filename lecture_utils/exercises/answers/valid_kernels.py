@@ -25,7 +25,7 @@ def _box(x: Array) -> Array:
 
 EXERCISES = {
     "gaussian_gram": Function(
-        first_hint="Two loops over the rows will do. Get one entry right first.",
+        first_hint="differences[i, j] is xᵢ − xⱼ. Which axis holds its coordinates?",
         right=lambda X, sigma: np.exp(-(cdist(X, X) ** 2) / (2 * sigma**2)),
         cases=[
             {"X": np.array([[0.0, 0], [3, 4]]), "sigma": 5.0},

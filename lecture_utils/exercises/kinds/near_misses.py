@@ -47,9 +47,11 @@ def _relations(built: Array, wanted: Array, features: Array | None) -> Iterator[
         return bool(np.allclose(M / scales, wanted / scales, rtol=1e-6, atol=ROUNDING))
 
     logs, wanted_logs = np.log(built), np.log(wanted)
-    power = np.sum(logs * wanted_logs) / np.sum(wanted_logs**2)
-    if agrees(built ** (1 / power)):
-        yield f"Yours is that to the power {power:.4g}, so look at the constant in your exponent."
+    power = np.cov(logs.ravel(), wanted_logs.ravel())[0, 1] / wanted_logs.var(ddof=1)
+    factor = np.exp(np.mean(logs - power * wanted_logs))
+    if agrees((built / factor) ** (1 / power)):
+        times = "" if np.isclose(factor, 1) else f", times {factor:.4g}"
+        yield f"Yours is that to the power {power:.4g}{times}. Which constant is in your exponent?"
     if agrees(logs) or agrees(np.exp(built)):
         yield "One is the exponential of the other. The rules allow exp, but do not allow log."
     ratios = np.sqrt(np.nan_to_num(wanted.diagonal() / built.diagonal(), nan=1))
@@ -70,19 +72,19 @@ def _relations(built: Array, wanted: Array, features: Array | None) -> Iterator[
             )
     if not np.any(built - np.diag(built.diagonal())):
         yield "No two points share a feature, so yours is 0 unless u = v."
-    if np.corrcoef(built.diagonal(), wanted.diagonal())[0, 1] < -0.5:
-        yield "Where u = v, yours falls as that rises. Is something the wrong way round?"
     mine, theirs, missing = (
         np.linalg.eigvalsh(M / scales) for M in (built, wanted, wanted - built)
     )
-    # Adding or dropping features is no advice where no features will do.
-    if theirs[0] > -ROUNDING and missing[-1] < ROUNDING:
+    can_be_mended = theirs[0] > -ROUNDING  # Or else advice on its features would mislead.
+    if can_be_mended and np.corrcoef(built.diagonal(), wanted.diagonal())[0, 1] < -0.1:
+        yield "Where u = v, yours falls as that rises. Is a test the wrong way round?"
+    if can_be_mended and missing[-1] < ROUNDING:
         yield "Yours has features to spare: it exceeds that by a valid kernel."
     if missing[0] > -ROUNDING:
         yield "Yours lacks some features: what is missing is itself a valid kernel."
     if (rank := np.sum(mine > ROUNDING)) < np.sum(np.abs(theirs) > ROUNDING):
         terms = "one term" if rank == 1 else f"{rank} terms"
-        yield f"Yours has {terms} g(u) g(v), and no sum of so few equals the given function."
+        yield f"Yours has {terms} g(u) g(v). The given function needs more, or is not valid."
     if np.allclose(built.diagonal(), wanted.diagonal()):
         yield "They agree where u = v, so look at what happens between different points."
 

@@ -106,12 +106,45 @@ class Theorem(Exercise):
         if any(self._is_goal(result, goal) for result in results[::-1]):
             off = self._rules_that_give(goal)
             faults = (_too_large(step, goal.relation == "=", off) for step in answer._checked)
-            return next(filter(None, faults), None)
-        if set(map(str, symbols_in(*results) - symbols_in(goal))) & set(map(str, symbols_in(goal))):
-            return "A symbol of yours has the name of the exercise's, but another size or sign."
+            return next(filter(None, faults), None) or self._only_asserted(answer, goal)
+        others = symbols_in(*results) - symbols_in(goal)
+        if alike := set(map(plain, others)) & set(map(plain, symbols_in(goal))):
+            return f"Your {min(alike)} has another size or sign than the exercise's."
+        if last_step := self._step_that_remains(answer, goal):
+            return f"Right so far, and one step remains: {last_step}."
         return self._nudged(
             f"You have shown that {said(results[-1])}, but the goal is that {said(goal)}."
         )
+
+    def _only_asserted(self, answer: Proof, goal: Statement) -> str | None:
+        """That xᵀMx ≥ 0 is the goal over again, however evident the checker finds it."""
+        for step in answer._checked if goal.relation in ("psd", "definite") else []:
+            claim = step.result.statement
+            is_form = (
+                isinstance(claim.left, sp.Trace) and claim.relation in "≥>" and claim.right == 0
+            )
+            has_M_once = [*sp.preorder_traversal(claim.left)].count(goal.left) == 1
+            if is_form and has_M_once and decide(claim, self._hypotheses(), explain=False):
+                return (
+                    f"Step {step.number} is true, but it is what you are asked to show. "
+                    "First rewrite the form with equals, so that its sign is evident."
+                )
+        return None
+
+    def _step_that_remains(self, answer: Proof, goal: Statement) -> str:
+        limits = Limits(off=self._rules_that_give(goal))
+
+        def follows(claim: Statement) -> bool:
+            return bool(decide(claim, copy(answer._ledger), explain=False, limits=limits))
+
+        if goal.relation in ("psd", "definite"):
+            return f"end with hence_{goal.relation}" * follows(goal)
+        relation, start, end = [*answer._results][-1]
+        for side in ("left", "right") if relation == "=" != goal.relation else ():
+            is_from_here = outline(start) == outline(getattr(goal, side))
+            if is_from_here and follows(goal._replace(**{side: end})):
+                return "drop the part whose sign is evident, and keep the rest"
+        return ""
 
     def _is_goal(self, result: Statement, goal: Statement) -> bool:
         if (result.relation, goal.relation) in [(">", "≥"), ("definite", "psd")]:

@@ -95,7 +95,8 @@ class ValidOrNot(Exercise):
             )
             if points.shape[1:] != (dim,):
                 raise Unusable(
-                    f"Each point has {dim} coordinate(s), but your list has shape {points.shape}."
+                    f"Each point has {dim} coordinate(s), but your list has shape {points.shape}. "
+                    "Give the points themselves, and not their Gram matrix."
                 )
         for point in points:
             if isinstance(space, Collection):
@@ -121,7 +122,7 @@ class ValidOrNot(Exercise):
                 return None
             return self._nudged("These points fail only through rounding in their last digits.")
         if not check_psd(K):
-            return self._nudged("These points fail by so little that it may be rounding.")
+            return self._nudged("Up to rounding their least eigenvalue is 0, which PSD allows.")
         finding = "The Gram matrix on these points is PSD, so they refute nothing."
         return self._nudged(f"{finding} {why_psd(K)}")
 
