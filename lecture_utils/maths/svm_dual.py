@@ -65,6 +65,8 @@ def solve_dual(K: Array, y: Array, box: float) -> Solution:
 
 def _certify(problem: Problem, alpha: Array) -> Solution:
     """Pair α with its best b, and measure the primal value against the dual value."""
+    # Balancing the classes can leave an α one rounding short of the box.
+    alpha = np.where(alpha > problem.box * (1 - 1e-14), problem.box, alpha)
     _, y, box = problem
     margins = problem.Q_times(alpha)  # Without b.
     # The hinge sum's slope in b is (kinks below b) − (positive points): a quantile is optimal.

@@ -81,7 +81,7 @@ def test_flat_sparse_arrays_and_numpys_strings():
     if sparse.coo_array(flat).ndim == 1:  # SciPy has them from 1.13, and NumPy its strings from 2.
         model = fit_ridge(sparse.coo_array(flat), sparse.coo_array(flat), Linear(), 1e-9)
         assert_allclose(model.predict(sparse.coo_array(flat)), flat, atol=1e-6)
-    words = np.array(["ab", "abc"], getattr(np.dtypes, "StringDType", np.str_)())
+    words = np.array(["ab", "abc"], getattr(np.dtypes, "StringDType", np.str_))
     assert Linear().on(len)(words)[0, 1] == 6
 
 

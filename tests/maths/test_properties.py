@@ -84,6 +84,11 @@ def test_primal_and_dual_ridge_agree(rng, n, degree, lam):
     assert_allclose(dual, polynomial_features(Z, degree, 1) @ w, atol=1e-6, rtol=1e-6)
 
 
+def test_an_alpha_at_the_box_is_exactly_there():
+    X, y = labelled(np.random.default_rng(316766), 19)
+    assert set(fit_svm(X, y, Linear(), 13 / 128).alpha) == {0, 13 / 128 / 19}
+
+
 @given(generators, simple_kernels, sizes, st.floats(0.1, 1000))
 def test_svm_is_optimal_and_agrees_with_clarabel(rng, kernel, n, C):
     X, y = labelled(rng, n)
