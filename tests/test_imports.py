@@ -64,7 +64,8 @@ def test_whatever_the_source_imports_is_declared():
     for module in (
         {name.split(".")[0] for name in imports("")} - sys.stdlib_module_names - {"lecture_utils"}
     ):
-        assert declared & {name.lower().replace("_", "-") for name in providers[module]}, module
+        names = providers.get(module, [module])  # An extra need not be installed.
+        assert declared & {name.lower().replace("_", "-") for name in names}, module
 
 
 def test_the_core_of_the_checker_stands_alone_and_stays_small():
