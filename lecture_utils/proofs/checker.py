@@ -10,7 +10,7 @@ from ..maths.refusals import bad_type
 from .algebra import Algebra
 from .core.errors import Slip, Unsupported
 from .core.forms import minus
-from .core.ledger import Judge, Ledger, Result, symbols_in
+from .core.ledger import Judge, Ledger, Result, sides_of, symbols_in
 from .core.rules import Fact
 from .core.statements import Statement, exact, require_conforming, require_understood, size_symbols
 from .evaluation import Undefined, Values, differences, evaluate, truth
@@ -108,7 +108,7 @@ def decide(
     sides = [Statement("finite", side) for side in goal[1:]]
     left = list(dict.fromkeys([*left_needs, *sides[0].conditions()]))
     right = list(dict.fromkeys([*right_needs, *sides[1].conditions()]))
-    whole = sp.Tuple(*(side for statement in [goal, *left, *right] for side in statement[1:]))
+    whole = sides_of([goal, *left, *right])
     try:
         for statement in [goal, *given, *left, *right]:
             require_understood(sp.Tuple(*statement[1:]))

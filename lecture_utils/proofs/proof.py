@@ -11,7 +11,7 @@ import sympy as sp
 
 from .checker import CONTRADICTORY, Limits, Verdict, decide, is_contradictory, what_is_amiss
 from .core.errors import ProofError, Slip, Unsupported
-from .core.ledger import Ledger, Result, symbols_in
+from .core.ledger import Ledger, Result, sides_of, symbols_in
 from .core.statements import Statement, require_conforming, size_symbols
 from .core.terms import Name, Term, as_term, diag, named_symbol
 from .display import Step, as_latex, as_markdown, numbered, with_terms, written
@@ -437,7 +437,7 @@ class Proof:
 
     def _declarations(self) -> list[str]:
         declarations, truths = [], self._ledger.truths()
-        sizes = size_symbols(sp.Tuple(*(side for statement in truths for side in statement[1:])))
+        sizes = size_symbols(sides_of(truths))
         for tex, symbol, stands_for in self._shown_names.values():
             if symbol.is_Symbol and not stands_for:
                 facts = [sign for fact, sign in DECLARED.items() if getattr(symbol, f"is_{fact}")]

@@ -1,6 +1,7 @@
 """The drills at the end of notebook 14."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -11,9 +12,10 @@ from ..kinds import ProveOrRefute, ValidOrNot
 K1, K2, f = matrix("K_1", "n", "n"), matrix("K_2", "n", "n"), vector("f", "n")
 
 # The same hints for all, so that they tell nothing of the verdict.
-FIRST = "Write down the Gram matrix on two small points, such as 0 and 1, or 1 and 2."
-EITHER_WAY = (
-    "Try the diagonal and a 2 × 2 determinant, and try to split it into parts in u and in v."
+_valid_or_not = partial(
+    ValidOrNot,
+    first_hint="Write down the Gram matrix on two small points, such as 0 and 1, or 1 and 2.",
+    nudge="Try the diagonal and a 2 × 2 determinant, and try to split it into parts in u and in v.",
 )
 
 
@@ -29,76 +31,56 @@ def _is_it_a_kernel(gram: Term, lesson: str, of_both: bool = True) -> ProveOrRef
 
 
 EXERCISES = {
-    "two_to_the_product": ValidOrNot(
+    "two_to_the_product": _valid_or_not(
         f=lambda u, v: 2 ** (u @ v),
         dim=1,
-        first_hint=FIRST,
-        nudge=EITHER_WAY,
         lesson="Any base above 1 would do.",
     ),
-    "squared_difference": ValidOrNot(
+    "squared_difference": _valid_or_not(
         f=lambda u, v: (u[0] - v[0]) ** 2,
         dim=1,
-        first_hint=FIRST,
-        nudge=EITHER_WAY,
         lesson="If k(u, u) = 0, a valid kernel has k(u, v) = 0 for every v.",
     ),
-    "cosine_of_sum": ValidOrNot(
+    "cosine_of_sum": _valid_or_not(
         f=lambda u, v: np.cos(u[0] + v[0]),
         dim=1,
-        first_hint=FIRST,
-        nudge=EITHER_WAY,
         lesson="Look at the diagonal first: it holds squared lengths.",
     ),
-    "cosine_of_difference": ValidOrNot(
+    "cosine_of_difference": _valid_or_not(
         f=lambda u, v: np.cos(u[0] - v[0]),
         dim=1,
-        first_hint=FIRST,
-        nudge=EITHER_WAY,
         lesson="A valid kernel may take negative values.",
     ),
-    "larger_of_two": ValidOrNot(
+    "larger_of_two": _valid_or_not(
         f=lambda u, v: max(u[0], v[0]),
         dim=1,
         domain=(0, np.inf),
-        first_hint=FIRST,
-        nudge=EITHER_WAY,
         lesson="For 0 ≤ u < v it breaks Cauchy–Schwarz.",
     ),
-    "product_over_roots": ValidOrNot(
+    "product_over_roots": _valid_or_not(
         f=lambda u, v: u @ v / np.sqrt((1 + u @ u) * (1 + v @ v)),
         dim=1,
-        first_hint=FIRST,
-        nudge=EITHER_WAY,
         lesson="Any f(u) f(v) is a kernel with a single feature.",
     ),
-    "smaller_of_two": ValidOrNot(
+    "smaller_of_two": _valid_or_not(
         f=lambda u, v: min(u[0], v[0]),
         points=range(1, 51),
-        first_hint=FIRST,
-        nudge=EITHER_WAY,
         lesson="The solution extends it to all real u, v ≥ 0.",
     ),
-    "log_of_product": ValidOrNot(
+    "log_of_product": _valid_or_not(
         f=lambda u, v: np.log1p(u @ v),
         dim=1,
         domain=(0, np.inf),
-        first_hint=FIRST,
-        nudge=EITHER_WAY,
         lesson="Its series in uv has negative coefficients, which the rules do not allow.",
     ),
-    "sine_of_sum": ValidOrNot(
+    "sine_of_sum": _valid_or_not(
         f=lambda u, v: np.sin(u[0] + v[0]),
         dim=1,
-        first_hint=FIRST,
-        nudge=EITHER_WAY,
         lesson="sin u cos v + cos u sin v pairs each feature with the other, and not with itself.",
     ),
-    "common_divisor": ValidOrNot(
+    "common_divisor": _valid_or_not(
         f=lambda u, v: math.gcd(int(u[0]), int(v[0])),
         points=range(1, 51),
-        first_hint=FIRST,
-        nudge=EITHER_WAY,
         lesson="What two things share can often be counted by indicator features.",
     ),
     "difference_of_kernels": _is_it_a_kernel(

@@ -11,7 +11,7 @@ import sympy as sp
 from ...maths.refusals import bad_value
 from ...proofs.checker import Limits, decide
 from ...proofs.core.errors import Slip, Unsupported
-from ...proofs.core.ledger import Ledger, symbols_in
+from ...proofs.core.ledger import Ledger, sides_of, symbols_in
 from ...proofs.core.statements import Statement, exact, size_symbols
 from ...proofs.core.terms import as_term
 from ...proofs.evaluation import Undefined, evaluate, truth
@@ -26,8 +26,11 @@ DERIVED = {
     "multiple of a PSD matrix",
     "BᵀMB is PSD",
     "the triangle inequality",
+    "definite form",
+    "dominance",
+    "no length",
+    "entrywise form",
 }
-DERIVED |= {"definite form", "dominance", "no length", "entrywise form"}
 
 
 @dataclass(kw_only=True)
@@ -193,7 +196,7 @@ class Theorem(Exercise):
 
 def _letters_in(*statements: Statement) -> set[Any]:
     """A size is left out: to put it for a scalar would make a special case."""
-    whole = sp.Tuple(*(side for statement in statements for side in statement[1:]))
+    whole = sides_of(statements)
     return set(whole.free_symbols | whole.atoms(sp.OneMatrix)) - set(size_symbols(whole))
 
 
@@ -268,8 +271,7 @@ def _how_it_holds(goal: Statement, values: dict[Any, Any]) -> str:
 
 def _values(answer: Any, statements: list[Statement]) -> dict[Any, Any]:
     """Exact numbers for each symbol, and for each size."""
-    matrices = {symbol for symbol in symbols_in(*statements) if symbol.is_Matrix}
-    sizes = sp.Tuple(*(size for M in matrices for size in M.shape)).free_symbols
+    sizes = set(size_symbols(sides_of(statements)))
     symbols = sorted(symbols_in(*statements) - sizes, key=str)
     named = {str(key): value for key, value in answer.items()} if isinstance(answer, dict) else {}
     if any(str(symbol) not in named for symbol in symbols):

@@ -21,12 +21,12 @@ class Result(NamedTuple):
     sources: frozenset[Statement]
 
 
-def _sides(statements: Sequence[Statement]) -> Any:
+def sides_of(statements: Sequence[Statement]) -> Any:
     return sp.Tuple(*(side for statement in statements for side in statement[1:]))
 
 
 def symbols_in(*statements: Statement) -> set[Any]:
-    return _sides(statements).free_symbols
+    return sides_of(statements).free_symbols
 
 
 class Ledger:
@@ -45,7 +45,7 @@ class Ledger:
         for statement in statements:
             require_conforming(statement)
         # What a hypothesis needs is supposed with it, so it must truly need it.
-        whole = _sides(statements)
+        whole = sides_of(statements)
         require(not any(map(conditions, whole.atoms(*CALCULUS))), "no divisor within a sum")
         for power in whole.atoms(sp.Pow):
             is_known = power.base.is_nonzero or Statement("invertible", power.base) in self.truths()
@@ -99,7 +99,7 @@ class Ledger:
     def owed(self, lemma: "Ledger", swaps: Mapping[Any, Any]) -> list[Statement]:
         """What must be shown here before the lemma is used, with terms for some of its symbols."""
         stated, owed = [*lemma.given, *lemma.results], []
-        whole = _sides(stated)
+        whole = sides_of(stated)
         sizes = size_symbols(whole)
         require(not (swaps and whole.has(*CALCULUS)), "a lemma with no sum or derivative")
         for old, new in swaps.items():
