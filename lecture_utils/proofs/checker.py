@@ -296,7 +296,7 @@ def what_is_amiss(equation: Statement, ledger: Ledger) -> str:
     """For a refuted equation, what its numbers do not show: a stray letter, or a short gap."""
     whole, known = sp.Tuple(*equation[1:]), symbols_in(*ledger.truths())
     strays = equation.right.free_symbols - equation.left.free_symbols - known
-    if strays := strays - set(size_symbols(whole)):
+    if equation.left.free_symbols and (strays := strays - set(size_symbols(whole))):
         name = min(map(plain, strays))
         return f". Nothing ties {name} to the rest; to give a term a name, use define"
     try:

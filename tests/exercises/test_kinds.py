@@ -185,3 +185,11 @@ def test_a_failure_is_not_taken_for_a_known_mistake_that_also_fails():
     )
     said = check(exercise, lambda x: float("one")).message
     assert "could not convert" in said and "sizes" not in said and "signs" not in said
+
+
+def test_a_certificate_is_told_of_no_slip_that_it_lacks():
+    assert "Gram matrix" in check(COSINE, [[0, 1], [1, 0]]).message
+    assert "Gram matrix" not in check(COSINE, [[0, 1, 2], [1, 0, 2]]).message
+    tiny = ValidOrNot(f=lambda u, v: 1e-12 * np.cos(u - v), dim=1)
+    assert "agree where" in check(tiny, 1e-12 * Gaussian(1)).message
+    assert "agree where" not in check(tiny, 3e-12 * Gaussian(1)).message

@@ -179,6 +179,7 @@ def test_another_letter_brings_no_sign_or_hypothesis_of_its_own():
 def test_numbers_that_refute_no_inequality_are_shown_with_its_sides():
     s = scalar("s")
     assert "sides are 4 and 2" in check(ProveOrRefute(goal=(s**2, ">=", s)), {s: 2}).message
+    assert "refute nothing" in check(ProveOrRefute(goal=(s**0.5, "=", s**0.5)), {s: -1}).message
 
 
 def test_an_identity_with_a_sum_may_be_proved_from_either_side():

@@ -230,6 +230,8 @@ def test_a_refusal_is_one_short_message(message, attempt):
 def test_a_refuted_equation_names_its_gap_or_its_stray_letter():
     with pytest.raises(ProofError, match=r"exceeds the left by 4 \(uᵀ v\)\.$"):
         P().start(squared_norm(u - v)).equals(squared_norm(u + v))
+    with pytest.raises(ProofError, match="exceeds the left by a"):
+        P().start(a - a).equals(a)
     with pytest.raises(ProofError, match="Nothing ties v to the rest"):
         P().start(squared_norm(K @ u)).equals(squared_norm(v))
 

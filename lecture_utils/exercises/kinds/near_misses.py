@@ -85,7 +85,7 @@ def _relations(built: Array, wanted: Array, features: Array | None) -> Iterator[
     if (rank := np.sum(mine > ROUNDING)) < np.sum(np.abs(theirs) > ROUNDING):
         terms = "one term" if rank == 1 else f"{rank} terms"
         yield f"Yours has {terms} g(u) g(v). The given function needs more, or is not valid."
-    if np.allclose(built.diagonal(), wanted.diagonal()):
+    if np.allclose(built.diagonal(), wanted.diagonal(), atol=0):
         yield "They agree where u = v, so look at what happens between different points."
 
 

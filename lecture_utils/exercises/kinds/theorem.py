@@ -18,7 +18,7 @@ from ...proofs.evaluation import Undefined, evaluate, truth
 from ...proofs.outlines import as_written, outline
 from ...proofs.proof import Checked, Proof
 from ...proofs.wording import plain, said
-from .base import Exercise, Unusable, read_numbers, show
+from .base import Exercise, Unusable, read_numbers
 
 # Rules that are theorems of the course. One that gives a goal outright is off for that goal.
 DERIVED = {
@@ -260,9 +260,11 @@ class ProveOrRefute(Theorem):
 
 
 def _how_it_holds(goal: Statement, values: dict[Any, Any]) -> str:
-    left, right = (np.array(evaluate(side, values), float) for side in goal[1:])
+    left, right = (evaluate(side, values) for side in goal[1:])
     if goal.relation in "=≥>":
-        return f"The sides are {show(left)} and {show(right)}."
+        shown = (plain(str(side.tolist() if side.is_Matrix else side)) for side in (left, right))
+        return f"The sides are {' and '.join(shown)}."
+    left = np.array(left, float)
     least = np.linalg.eigvalsh(np.atleast_2d(left))[0]
     if abs(least) <= 1e-12 * np.abs(left).max():
         return "Its least eigenvalue is 0, which PSD allows."

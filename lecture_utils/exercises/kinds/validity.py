@@ -94,9 +94,10 @@ class ValidOrNot(Exercise):
                 points.reshape(-1, dim) if points.ndim == 1 and dim in (1, len(points)) else points
             )
             if points.shape[1:] != (dim,):
+                is_square = points.ndim == 2 and len(points) == points.shape[1]
                 raise Unusable(
-                    f"Each point has {dim} coordinate(s), but your list has shape {points.shape}. "
-                    "Give the points themselves, and not their Gram matrix."
+                    f"Each point has {dim} coordinate(s), but your list has shape {points.shape}."
+                    + " Give the points themselves, and not their Gram matrix." * is_square
                 )
         for point in points:
             if isinstance(space, Collection):
