@@ -34,12 +34,9 @@ NOTEBOOK = "window.jupyterapp.shell.currentWidget"
 
 @contextmanager
 def chromium(*flags):
-    path = (
-        shutil.which("chromium")
-        or shutil.which("chromium-browser")
-        or shutil.which("google-chrome")
-    )
-    if path is None:
+    # The shell is Chromium without its windows' machinery, and takes a third less work.
+    names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+    if (path := next(filter(None, map(shutil.which, names)), None)) is None:
         raise RuntimeError("There is no chromium on PATH.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=[*FLAGS, *flags])
