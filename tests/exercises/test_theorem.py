@@ -136,6 +136,20 @@ def test_a_rule_for_kernels_is_proved_from_the_definition(M, rewritten):
 
 
 @pytest.mark.parametrize(
+    ("M", "respelt"),
+    [
+        (K + L, L + K),
+        (K + L, (L + K).T.T),
+        (K + lam * L, L * lam + K),
+        (diag(u) @ K @ diag(u), diag(u) @ (K @ diag(u))),
+    ],
+)
+def test_another_spelling_of_the_goals_form_is_no_proof(M, respelt):
+    lazy = given().psd(L).start(x.T @ respelt @ x).at_least(0).hence_psd(M)
+    assert "asked to show" in check(kernels(M), lazy).message
+
+
+@pytest.mark.parametrize(
     ("answer", "message"),
     [
         ({K: [[1]], L: [[2]]}, "Right."),

@@ -126,8 +126,8 @@ class Theorem(Exercise):
             is_form = (
                 isinstance(claim.left, sp.Trace) and claim.relation in "≥>" and claim.right == 0
             )
-            has_M_once = [*sp.preorder_traversal(claim.left)].count(goal.left) == 1
-            if is_form and has_M_once and decide(claim, self._hypotheses(), explain=False):
+            has_M_once = is_form and _times_written(goal.left, claim.left) == 1
+            if has_M_once and decide(claim, self._hypotheses(), explain=False):
                 return (
                     f"Step {step.number} is true, but it is what you are asked to show. "
                     "First rewrite the form with equals, so that its sign is evident."
@@ -198,6 +198,13 @@ def _letters_in(*statements: Statement) -> set[Any]:
     """A size is left out: to put it for a scalar would make a special case."""
     whole = sides_of(statements)
     return set(whole.free_symbols | whole.atoms(sp.OneMatrix)) - set(size_symbols(whole))
+
+
+def _times_written(M: Any, whole: Any) -> int:
+    """Up to brackets and order, so that L + K counts as K + L."""
+    if isinstance(whole, sp.MatrixExpr) and outline(whole) == outline(M):
+        return 1
+    return sum(_times_written(M, part) for part in whole.args)
 
 
 def _kind_of(symbol: Any) -> Any:
