@@ -1,18 +1,10 @@
 """The helper behind the Kernel Lab notebooks. `docs/reference.md` lists what is public."""
 
-from .exercises import check
-from .maths import datasets, samples
-from .maths.features import feature_count, polynomial_features
-from .maths.featurizers import band_energies, image_features, kmer_counts
-from .maths.kernels import Gaussian, Laplacian, Linear, Pairwise, Polynomial
-from .maths.logistic import fit_logistic
-from .maths.nystrom import fit_nystrom_ridge
-from .maths.probe import probe_kernel
-from .maths.psd import check_psd, psd_factor
-from .maths.ridge import fit_ridge, ridge_loo
-from .maths.rules import Blockwise
-from .maths.svm import fit_svm
-from .proofs.checker import check_identity
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ._public import *  # noqa: F403
 
 __all__ = [
     "Blockwise",
@@ -39,3 +31,14 @@ __all__ = [
     "ridge_loo",
     "samples",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """So that commands and Jupyter's server start without SymPy and SciPy."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return globals().setdefault(name, getattr(import_module("._public", __name__), name))
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -3,13 +3,12 @@
 import functools
 import math
 import re
+from typing import Any
 
 import numpy as np
-import sympy as sp
 
 from ...maths.features import feature_count
 from ...maths.validation import format_bytes
-from ...proofs.monomials import symbolic_features
 from ..engine.controls import log_slider, menu, whole_slider
 from ..engine.live import LiveFigure
 from ..engine.style import GREEN, GREY, INK, LIGHT, PURPLE, new_figure, styled
@@ -63,6 +62,10 @@ def _bytes(size: int) -> str:
 
 @functools.cache
 def _checked_map(d: int, degree: int, c: int) -> tuple[list[str], bool]:
+    import sympy as sp  # Late: it is slow to import, and no other widget needs it.
+
+    from ...proofs.monomials import symbolic_features
+
     u, v = (list(sp.symbols(f"{letter}1:{d + 1}", real=True)) for letter in "uv")
     at_u, at_v = symbolic_features(u, degree, c), symbolic_features(v, degree, c)
     kernel = (sp.Matrix(u).dot(v) + c) ** degree
@@ -70,7 +73,7 @@ def _checked_map(d: int, degree: int, c: int) -> tuple[list[str], bool]:
     return [_as_unicode(feature) for feature in at_u], holds
 
 
-def _as_unicode(monomial: sp.Expr) -> str:
+def _as_unicode(monomial: Any) -> str:
     weight, product = monomial.as_independent(*monomial.free_symbols, as_Add=False)
     text = re.sub(r"\*\*(\d+)", lambda match: match[1].translate(SUPERSCRIPT), str(product))
     text = text.replace("*", "").replace("u1", "u₁").replace("u2", "u₂").replace("u3", "u₃")
