@@ -1,4 +1,4 @@
-.PHONY: lab present site handouts install test test-slow test-scripts test-install test-homework test-browser lint notebooks bench pins
+.PHONY: lab present site handouts install test test-scripts test-install test-homework test-browser lint notebooks bench pins
 
 # Work in the conda environment of environment.yml if it is active, and otherwise in .venv.
 ifeq ($(notdir $(CONDA_DEFAULT_ENV)),kernel-lab)
@@ -23,10 +23,7 @@ install: $(VENV)/.kernel-lab-test
 
 # Left in their order, the many short notebooks come last, and both cores finish together.
 test: install
-	$(PYTEST) --nbval -m "not slow" --dist loadscope --no-loadscope-reorder
-
-test-slow: install
-	$(PYTEST) -m slow --dist worksteal
+	$(PYTEST) --nbval $(if $(SLOW),,-m "not slow") --dist loadscope --no-loadscope-reorder
 
 test-scripts:
 	npm test

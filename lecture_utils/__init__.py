@@ -1,10 +1,11 @@
 """The helper behind the Kernel Lab notebooks. `docs/reference.md` lists what is public."""
+# ruff: noqa: F403, F405
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from ._public import *  # noqa: F403
+    from ._public import *
 
 __all__ = [
     "Blockwise",

@@ -14,7 +14,7 @@ def code_of(path):
     return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
 
 
-TODAYS = [code_of(path) for path in LESSONS]  # tests/notebooks/test_solutions.py runs these.
+TODAYS = [code_of(path) for path in LESSONS]  # `make test` runs these.
 # A solution that was released with a fault is now told of it.
 UNSOUND = {"permutation_p_value": "Not yet. Rounding can put a tie a hair below."}
 

@@ -2,6 +2,8 @@
 
 import itertools
 import re
+from collections import namedtuple
+from copy import copy
 from functools import cache
 
 import pytest
@@ -22,28 +24,40 @@ CELLS = {
 }
 METHODS = ["equals", "at_least", "at_most", "psd", "invertible", "assume", "use", "argue", "cite"]
 METHODS += ["more_than", "less_than", "definite", "hence_psd", "hence_definite", "hence_invertible"]
+Call = namedtuple("Call", "method step before arguments")
 
 
-def run(name, changed=None, change=None):
-    """Run a proof cell, with one call changed. Each call gives its method and its step."""
+@pytest.fixture(autouse=True)
+def algebra_alone(monkeypatch):
+    """It must refuse a broken step with no counterexample to help it."""
+    monkeypatch.setattr(checker, "FIRST_ATTEMPTS", range(0))
+    monkeypatch.setattr(checker, "LATER_ATTEMPTS", range(3, 3))
+    monkeypatch.setattr(checker, "_can_hold", lambda *_: True)
+
+
+def branch(proof):
+    """A proof that goes on from here without changing this one."""
+    vars(other := Proof("")).update({name: copy(part) for name, part in vars(proof).items()})
+    return other
+
+
+def run(name, left_out=None):
+    """Run a proof cell. Each call is given with the proof as it stood before."""
     calls, counter = [], itertools.count()
 
     def recorded(method, original):
         def call(proof, *arguments, **options):
-            if next(counter) == changed:
-                change(original, proof, *arguments, **options)
-            else:
+            before = branch(proof)
+            if next(counter) != left_out:
                 original(proof, *arguments, **options)
-            calls.append((method, proof._steps[-1] if proof._steps else None))
+            calls.append(
+                Call(method, proof._steps[-1] if proof._steps else None, before, arguments)
+            )
             return proof
 
         return call
 
     with pytest.MonkeyPatch.context() as patch:
-        # The algebra alone must refuse a broken step, with no counterexample to help it.
-        patch.setattr(checker, "FIRST_ATTEMPTS", range(0))
-        patch.setattr(checker, "LATER_ATTEMPTS", range(3, 3))
-        patch.setattr(checker, "_can_hold", lambda *_: True)
         for method in METHODS:
             patch.setattr(Proof, method, recorded(method, getattr(Proof, method)))
         exec(CELLS[name], {"sp": sp} | vars(proofs))
@@ -88,35 +102,35 @@ def test_every_proof_is_found():
 @pytest.mark.parametrize("name", CELLS)
 @pytest.mark.slow
 def test_a_broken_step_is_rejected(name):
-    for index, (method, step) in enumerate(intact(name)):
-        for change in ways_to_break(method) if step.is_checked and method != "use" else []:
-
-            def broken(call, proof, *arguments, change=change):
-                change(call, proof, *arguments)
+    for method, step, before, arguments in intact(name):
+        if not step.is_checked or method == "use":
+            continue
+        call = getattr(Proof, method)
+        assert call(branch(before), *arguments)._steps[-1].is_checked
+        for change in ways_to_break(method):
+            with pytest.raises(ProofError, match="the broken one"):
+                change(call, proof := branch(before), *arguments)
                 if proof._steps[-1].evidence == "hypothesis":
                     raise ProofError("the broken one is only a hypothesis")
-
-            with pytest.raises(ProofError, match="the broken one"):
-                run(name, index, broken)
 
 
 @pytest.mark.parametrize("name", CELLS)
 @pytest.mark.slow
 def test_no_hypothesis_or_lemma_can_be_left_out(name):
-    before = intact(name)
-    for index, (_, step) in enumerate(before):
+    before = [call.step for call in intact(name)]
+    for index, step in enumerate(before):
         if step.evidence in ("hypothesis", "lemma"):
             try:
-                after = run(name, index, lambda *_, **__: None)
+                after = [call.step for call in run(name, left_out=index)]
             except ProofError:
                 continue
             pairs = list(zip(before, after, strict=True))[index + 1 :]
-            assert any(old.is_checked and not new.is_checked for (_, old), (_, new) in pairs), step
+            assert any(old.is_checked and not new.is_checked for old, new in pairs), step
 
 
 @pytest.mark.slow
 def test_few_steps_of_the_lab_are_left_to_the_reader():
-    argued = [name[:2] for name in CELLS for method, _ in intact(name) if method == "argue"]
+    argued = [name[:2] for name in CELLS for method, *_ in intact(name) if method == "argue"]
     assert sum(number <= "10" for number in argued) <= 5
     assert sum(number in ("04", "05") for number in argued) <= 2
 
@@ -125,6 +139,6 @@ def test_few_steps_of_the_lab_are_left_to_the_reader():
 @pytest.mark.slow
 def test_a_conclusion_is_not_written_as_a_hypothesis(name):
     supposed = [
-        step for method, step in intact(name) if method in ("psd", "definite", "invertible")
+        step for method, step, *_ in intact(name) if method in ("psd", "definite", "invertible")
     ]
     assert [step for step in supposed if step.is_checked] == []
