@@ -67,7 +67,7 @@ function belongsToControl({ key, target }) {
   if (key === "Escape") return Boolean(target.closest(".kl-live")); // It drops a half-typed number first.
   if (target.matches(":read-write")) return true;
   if (target.matches("button, a, [type=checkbox]")) return key === " ";
-  return /^(Arrow|Home|End)/.test(key);
+  return /^(Arrow|Home|End)/.test(key) && !target.matches("canvas[tabindex='-1']"); // That one has no keys.
 }
 
 let typed = ""; // The number of a slide, until Enter goes there.

@@ -65,6 +65,7 @@ export function addDragging(canvas, send) {
   /** @type {Change} */
   let stroke;
   canvas.classList.add("kl-draggable");
+  canvas.tabIndex = -1;
   // JupyterLab would take a Shift-click for the selection of several cells.
   canvas.addEventListener("mousedown", (event) => event.stopPropagation());
   onDrag(
@@ -116,8 +117,8 @@ export function watchHand(rows, controls, pointed) {
 }
 
 /**
- * A figure has the plain keys while it has the focus, and gives that back to the cell round it on
- * Esc or a press elsewhere. JupyterLab would leave it there, as it is still within the cell.
+ * A figure has the plain keys while it has the focus. It takes that at a press, and gives it back to
+ * the cell round it on Esc or a press elsewhere. JupyterLab would leave it there, as it is still within the cell.
  * @type {(root: HTMLElement, signal: AbortSignal) => void}
  */
 export function shareKeyboard(root, signal) {
@@ -137,4 +138,10 @@ export function shareKeyboard(root, signal) {
   addEventListener("keydown", claim, early);
   addEventListener("pointerdown", (event) => event.composedPath().includes(root) || release(), early);
   root.addEventListener("keydown", ({ key }) => key === "Escape" && release());
+  // A drag would leave the focus where it was: in a half-typed number, or on Reset.
+  const quietly = { preventScroll: true, focusVisible: false };
+  /** @type {(event: PointerEvent) => unknown} */
+  const take = ({ target }) =>
+    target instanceof HTMLElement && target.matches("canvas[tabindex], [type=range]") && target.focus(quietly);
+  root.addEventListener("pointerdown", take, early);
 }

@@ -34,7 +34,7 @@ export function showNumber(value) {
  * @type {(slider: Control, text: string) => Setting | null}
  */
 export function typedSetting({ stops, whole }, text) {
-  const typed = Number(text.replaceAll("−", "-").trim() || NaN);
+  const typed = Number(text.replace(/[−\p{Dash_Punctuation}]/gu, "-").trim() || NaN);
   if (Number.isNaN(typed)) return null;
   const within = Math.min(stops[stops.length - 1], Math.max(stops[0], typed));
   const value = whole ? Math.round(within) : within;
