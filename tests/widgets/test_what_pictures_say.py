@@ -46,6 +46,29 @@ def test_what_is_not_counted_is_named():
     assert frame_of(widgets.text_explorer(), text="a Bird")["spoken"].endswith("vocabulary: bird")
 
 
+@pytest.mark.parametrize("header", [">cat", "@read1", "LOCUS cat"])
+def test_a_files_header_is_named_and_not_counted(header):
+    frame = frame_of(widgets.sequence_explorer(), sequence=f"{header} GATTACA")
+    assert f"header: {header}" in frame["spoken"] and set(frame["caption"]) == set("φ =(0,)")
+
+
+def test_the_notice_of_a_lost_curve_covers_no_point():
+    widget = widgets.bump_explorer()
+    stroke(widget, [-1, 4.2])
+    drawn = widget._picture.artists
+    (notice,) = [i for i, artist in enumerate(drawn) if "Off the scale" in artist.get_label()]
+    tips = [i for i, a in enumerate(drawn) if i != notice and a.get_marker() in ("o", "v")]
+    assert min(tips) > notice
+
+
+@pytest.mark.parametrize("log", ["x", "y", "xy"])
+@pytest.mark.parametrize("series", [{"z": [0, 0, 0]}, {"z": [0, 0, 0], "level": 2}])
+@pytest.mark.filterwarnings("error")
+def test_a_log_scale_with_nothing_on_it_says_so(log, series):
+    x = [1, 2, 3] if "y" in log else [-2, -1, 0]
+    assert "Not on this log scale: z is 0" in widgets.plots.curves(x, series, "x", "y", log=log).alt
+
+
 def test_a_still_states_the_controls_that_apply():
     assert frame_of(widgets.text_explorer(), text="a cat")["footer"][0] == "sentence: “a cat”"
     footer = frame_of(widgets.ridge_explorer(), kernel="polynomial", lam=0.37)["footer"]

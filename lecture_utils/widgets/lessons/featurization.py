@@ -67,8 +67,12 @@ def sequence_explorer() -> LiveFigure:
     chart = _CountChart(["".join(pair) for pair in itertools.product("ACGT", repeat=2)])
 
     def update(sequence: str) -> str:
+        try:
+            counts = kmer_counts([sequence], 2)[0]
+        except ValueError:  # The box has no lines, so nothing tells where a header ends.
+            return chart.show(np.zeros(16), "until you delete the file's header", [sequence])
         others = re.findall(r"[^ACGTU\s]", sequence.upper())
-        return chart.show(kmer_counts([sequence], 2)[0], "any pair that holds", others)
+        return chart.show(counts, "any pair that holds", others)
 
     controls = {"sequence": ipw.Text("GATTACATATAATGCGC", description="DNA")}
     return LiveFigure(chart.figure, update, controls, "A bar for the count of each pair of bases.")

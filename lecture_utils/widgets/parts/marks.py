@@ -100,7 +100,8 @@ class OffScale:
     def __init__(self, ax: Axes) -> None:
         self._ax, box = ax, {"fc": "#fff4d6", "ec": "none", "pad": 3}
         place: dict[str, Any] = {"ha": "center", "va": "top", "transform": ax.transAxes}
-        self._text = ax.text(0.5, 0.98, "", size=10.5, color=INK, bbox=box, zorder=9, **place)
+        # Over the curves, and under the points that a hand must find.
+        self._text = ax.text(0.5, 0.98, "", size=10.5, color=INK, bbox=box, zorder=3.5, **place)
         self._text.set_animated(True)
 
     def show(self, heights: dict[str, Any]) -> None:
