@@ -8,7 +8,8 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture(scope="session")
 def browser():
-    with driver.chromium("--disable-gpu") as browser:
+    # The shell is Chromium without its windows' machinery, and needs much less of a core.
+    with driver.chromium("--disable-gpu", preferably="chromium-headless-shell") as browser:
         yield browser
 
 

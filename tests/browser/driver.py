@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import namedtuple
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -33,9 +34,8 @@ NOTEBOOK = "window.jupyterapp.shell.currentWidget"
 
 
 @contextmanager
-def chromium(*flags):
-    # The shell is Chromium without its windows' machinery, and takes a third less work.
-    names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+def chromium(*flags, preferably="chromium"):
+    names = [preferably, "chromium", "chromium-browser", "google-chrome"]
     if (path := next(filter(None, map(shutil.which, names)), None)) is None:
         raise RuntimeError("There is no chromium on PATH.")
     with sync_playwright() as playwright:
@@ -154,18 +154,48 @@ def run_all(page):
     command(page, "notebook:run-all-cells")
 
 
+BECOMES_FRESH = """async (root, seconds) => {
+    const canvas = root.querySelector(".kl-plane"), end = performance.now() + 1000 * seconds;
+    const isFresh = () => root.dataset.state === "fresh"
+        && Math.abs(canvas.width - canvas.clientWidth * devicePixelRatio) < 2
+        && (canvas.dataset.background == canvas.width || root.closest("[data-recording]"))
+        && root.querySelector(".kl-caption").style.length > 0;
+    while (!isFresh() && performance.now() < end) await new Promise((go) => setTimeout(go, 10));
+    await new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
+    return isFresh();
+}"""
+# Each trip to the page is dear, so one brings it all.
+LOOK = f"""async (root, seconds) => {{
+    if (!await ({BECOMES_FRESH})(root, seconds)) return null;
+    let hash = 0;
+    for (const canvas of root.querySelectorAll("canvas")) {{
+        const image = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        const pixels = new Int32Array(image.data.buffer);
+        for (let i = 0; i < pixels.length; i++)
+            hash = (Math.imul(hash, 31) + pixels[i] + (hash >>> 9)) | 0;
+    }}
+    const textOf = (part) => root.querySelector(part).textContent;
+    const inputs = [...root.querySelectorAll(".kl-control")].map((row) => [row.dataset.name,
+        [...row.querySelectorAll("input, select")].map((input) => input.value)]);
+    return [hash, textOf(".kl-caption"), textOf(".kl-error"), Object.fromEntries(inputs)];
+}}"""
+NEVER_CAME = "the picture of these settings never came"
+Look = namedtuple("Look", "picture caption error inputs")
+
+
+def wait_until_fresh(widget):
+    """Wait for the picture of the controls' values, with one pixel for each of the screen's."""
+    assert widget.evaluate(BECOMES_FRESH, PATIENCE_MS / 1000), NEVER_CAME
+
+
+def look_at(widget, seconds=PATIENCE_MS / 1000):
+    """Once it is fresh: a hash of its pixels, its words, and the values in each control's row."""
+    assert (look := widget.evaluate(LOOK, seconds)), NEVER_CAME
+    return Look(*look)
+
+
 def picture_of(widget):
-    """Identifies the pixels that a live figure shows."""
-    return widget.evaluate(
-        """(root) => [...root.querySelectorAll("canvas")].map((canvas) => {
-            const { width, height } = canvas;
-            const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
-            let hash = 0;
-            for (const pixel of new Int32Array(data.buffer))
-                hash = (Math.imul(hash, 31) + pixel + (hash >>> 9)) | 0;
-            return hash;
-        }).join()"""
-    )
+    return look_at(widget).picture
 
 
 def eventually(holds, what, seconds=30):
@@ -177,31 +207,9 @@ def eventually(holds, what, seconds=30):
 
 @contextmanager
 def picture_changes(widget):
-    wait_until_fresh(widget)
     before = picture_of(widget)
     yield
     eventually(lambda: picture_of(widget) != before, "the picture did not change")
-    wait_until_fresh(widget)
-
-
-def wait_until_fresh(widget, seconds=PATIENCE_MS / 1000):
-    """Wait for the picture of the controls' values, with one pixel for each of the screen's."""
-    is_fresh = widget.evaluate(
-        """async (root, seconds) => {
-            const canvas = root.querySelector(".kl-plane");
-            const end = performance.now() + 1000 * seconds;
-            const isFresh = () => root.dataset.state === "fresh"
-                && Math.abs(canvas.width - canvas.clientWidth * devicePixelRatio) < 2
-                && (canvas.dataset.background == canvas.width || root.closest("[data-recording]"))
-                && root.querySelector(".kl-caption").style.length > 0;
-            while (!isFresh() && performance.now() < end)
-                await new Promise((go) => setTimeout(go, 10));
-            await new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
-            return isFresh();
-        }""",
-        seconds,
-    )
-    assert is_fresh, "the picture of these settings never came"
 
 
 def page_of(element):
@@ -268,14 +276,18 @@ def set_control(widget, name, value):
 
 def barriers(page, scope="html"):
     """What axe-core finds serious or critical there."""
-    options = {"resultTypes": ["violations"], "preload": 0}
-    violations = Axe().run(page, scope, options).response["violations"]
-    return [
-        (violation["id"], node["html"][:120], node["failureSummary"][-200:])
-        for violation in violations
-        if violation["impact"] in ("serious", "critical")
-        for node in violation["nodes"][:3]
-    ]
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    return page.evaluate(
+        """async (scope) => {
+            const options = { resultTypes: ["violations"], preload: false };
+            return (await axe.run(scope, options)).violations
+                .filter(({ impact }) => ["serious", "critical"].includes(impact))
+                .flatMap(({ id, nodes }) => nodes.slice(0, 3).map(({ html, failureSummary }) =>
+                    [id, html.slice(0, 120), failureSummary.slice(-200)]));
+        }""",
+        scope,
+    )
 
 
 def raw_tex(element):

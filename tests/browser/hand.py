@@ -41,13 +41,14 @@ class Hand:
         self.has_python, self.patience = has_python, patience
         self.widget = widget.element_handle()  # A locator would search the whole page at each use.
         self.page, self.keyboard = widget.page, widget.page.keyboard
+        self.met, self.used = set(), set()
 
     def use_everything(self):
         """Returns the kinds of control that it met."""
         self.widget.scroll_into_view_if_needed()
         self.settle()
         self.tab_through()
-        self.met, self.used = set(), set()
+        self.settle()
         self.use_sliders()
         for row in self.widget.query_selector_all(".kl-menu"):
             self.use_menu(row)
@@ -58,7 +59,8 @@ class Hand:
         for scene in self.widget.query_selector_all(".kl-scene"):
             self.turn(scene)
         for canvas in self.widget.query_selector_all(".kl-draggable"):
-            (self.edit_points if canvas.get_attribute("tabindex") else self.click_on)(canvas)
+            has_keys = canvas.get_attribute("tabindex") == "0"
+            (self.edit_points if has_keys else self.click_on)(canvas)
         assert len(self.used) == len(self.widget.query_selector_all(".kl-control")), (
             "one was never enabled"
         )
@@ -67,26 +69,22 @@ class Hand:
 
     # What must follow each move.
 
-    def text_of(self, part):
-        return self.widget.evaluate("(root, part) => root.querySelector(part).textContent", part)
-
     def settle(self):
-        driver.wait_until_fresh(self.widget, self.patience)
-        assert self.text_of(".kl-error") == ""
-
-    def look(self):
-        return driver.picture_of(self.widget), self.text_of(".kl-caption")
+        """Gives the picture and its caption, and keeps what each control shows."""
+        picture, caption, error, self.inputs = driver.look_at(self.widget, self.patience)
+        assert error == ""
+        self.shown = picture, caption
+        return self.shown
 
     @contextmanager
     def changing(self, should_change=True):
-        before = self.look()
+        before = self.shown
         yield
-        self.settle()
-        if should_change:
-            driver.eventually(lambda: self.look() != before, "nothing changed", self.patience)
+        driver.eventually(
+            lambda: self.settle() != before or not should_change, "nothing changed", self.patience
+        )
 
-    def python_has(self, row, value):
-        name = row.get_attribute("data-name")
+    def python_has(self, name, value):
         self.used.add(name)
 
         def has():
@@ -97,6 +95,9 @@ class Hand:
 
         if self.has_python:
             driver.eventually(has, f"{name} = {value} never reached Python", self.patience)
+
+    def number_in(self, name):
+        return float(self.inputs[name][1].replace("−", "-"))
 
     def let_go(self):
         self.keyboard.press("Escape")
@@ -127,12 +128,12 @@ class Hand:
 
     def use_sliders(self):
         for row in self.widget.query_selector_all(".kl-slider:has([type=range]:enabled)"):
-            if row.get_attribute("data-name") not in self.used:
+            if name_of(row) not in self.used:
                 self.use_slider(row)
 
     def use_slider(self, row):
         slider, box = row.query_selector_all("input")
-        last, opening = int(slider.get_attribute("max")), (slider.input_value(), box.input_value())
+        name, last = name_of(row), int(slider.get_attribute("max"))
         row.scroll_into_view_if_needed()
 
         def by_pointer(gesture):
@@ -145,39 +146,40 @@ class Hand:
             slider.press("End" if end else "Home")
 
         # The two ends may look alike, as 0° and 360° do, so each is compared with the opening.
-        first, seen = self.look(), {}
+        first, opening, seen = self.settle(), self.inputs[name], {}
         for move in (by_pointer(driver.drag), by_pointer(driver.swipe), by_key):
             ends = []
             for end in (1, 0):
-                move(int(slider.input_value()), end)
-                self.settle()
-                assert slider.input_value() == str(end * last), "the slider is not at its end"
-                assert (now := self.look()) == seen.setdefault(end, now), "an end has two pictures"
+                move(int(self.inputs[name][0]), end)
+                now = self.settle()
+                assert self.inputs[name][0] == str(end * last), "the slider is not at its end"
+                assert now == seen.setdefault(end, now), "an end has two pictures"
                 assert (seen[end] == first) == (opening[0] == str(end * last)), "nothing changed"
-                ends.append(number_in(box))
-                self.python_has(row, ends[-1])
+                ends.append(self.number_in(name))
+                self.python_has(name, ends[-1])
         self.met.add("slider")
         if self.has_python:
             return self.type_numbers(row, *ends, opening[1])
         driver.type_into(box, "7")
-        assert number_in(box) == ends[-1] and not box.is_editable()
+        self.settle()
+        assert self.number_in(name) == ends[-1] and not box.is_editable()
         for _ in range(int(opening[0])):
             slider.press("ArrowRight")
         self.settle()
 
     def type_numbers(self, row, high, low, opening):
-        box = row.query_selector(".kl-readout")
+        name, box = name_of(row), row.query_selector(".kl-readout")
         between = float(f"{low + 0.617 * (high - low):.4g}")
         with self.changing():
             driver.type_into(box, between)
             self.keyboard.press("Enter")
-        assert number_in(box) in (between, round(between)), "the box takes no typing"
-        self.python_has(row, number_in(box))
+        assert self.number_in(name) in (between, round(between)), "the box takes no typing"
+        self.python_has(name, self.number_in(name))
         self.keyboard.type(opening)
         self.keyboard.press("Shift+Tab")
         self.settle()
-        assert box.input_value() == opening
-        self.python_has(row, number_in(box))
+        assert self.inputs[name][1] == opening
+        self.python_has(name, self.number_in(name))
         self.met.add("box")
 
     def use_menu(self, row):
@@ -185,15 +187,15 @@ class Hand:
             row.query_selector("select"),
             row.eval_on_selector_all("option", "all => all.map((option) => option.text)"),
         )
-        opening = entries.index(menu.input_value())
+        opening = entries.index(self.inputs[name := name_of(row)][0])
 
         def choose(index, *keys, opened_by=None):
-            with self.changing(entries[index] != menu.input_value()):
+            with self.changing([entries[index]] != self.inputs[name]):
                 (opened_by or menu.focus)()
                 for key in keys:
                     self.keyboard.press(key)
-            assert menu.input_value() == entries[index]
-            self.python_has(row, entries[index])
+            assert self.inputs[name] == [entries[index]]
+            self.python_has(name, entries[index])
 
         choose(-1, "End", "Enter", opened_by=menu.click)
         choose(0, "Home", "Enter", opened_by=menu.tap)
@@ -208,7 +210,7 @@ class Hand:
         for gesture in (box.click, box.tap, *[lambda: box.press("Space")] * 2):
             with self.changing():
                 gesture()
-            self.python_has(row, box.is_checked())
+            self.python_has(name_of(row), box.is_checked())
         self.met.add("check")
 
     def use_text(self, row):
@@ -218,15 +220,15 @@ class Hand:
             assert (
                 box.is_disabled() and "Typing needs Python: get the lab" in self.widget.inner_text()
             )
-            return self.used.add(row.get_attribute("data-name"))
+            return self.used.add(name_of(row))
         with self.changing():
             driver.type_into(box, "a bad cat, GGG 1.")
-        self.python_has(row, "a bad cat, GGG 1.")
+        self.python_has(name_of(row), "a bad cat, GGG 1.")
         with self.changing():
             box.tap()
             self.keyboard.press("Control+a")
             self.keyboard.press("Backspace")
-        self.python_has(row, "")
+        self.python_has(name_of(row), "")
 
     def turn(self, scene):
         scene.scroll_into_view_if_needed()
@@ -242,8 +244,8 @@ class Hand:
         for gesture, place in [(driver.drag, (0.2, 0.4)), (driver.swipe, (0.35, 0.6))]:
             with self.changing():
                 gesture(canvas, place, place, 1)
-            for row in self.widget.query_selector_all(".kl-slider"):
-                self.python_has(row, number_in(row.query_selector(".kl-readout")))
+            for name in map(name_of, self.widget.query_selector_all(".kl-slider")):
+                self.python_has(name, self.number_in(name))
         self.met.add("map")
 
     def edit_points(self, canvas):
@@ -252,7 +254,7 @@ class Hand:
             self.widget.query_selector(".kl-ring"),
         )
         canvas.scroll_into_view_if_needed()
-        first = self.look()
+        first = self.settle()
 
         def press(key):
             canvas.press(key)
@@ -280,10 +282,9 @@ class Hand:
             press("Delete")
         assert f"Removed. {n} left." in announced.text_content()
         self.widget.query_selector("button").click()
-        self.settle()
-        assert self.look() == first
+        assert self.settle() == first
         self.met.add("points")
 
 
-def number_in(box):
-    return float(box.input_value().replace("−", "-"))
+def name_of(row):
+    return row.get_attribute("data-name")

@@ -184,6 +184,34 @@ def test_the_notebook_gets_its_keys_back(page, show, way_out):
         expect(cells).to_have_count(count + 1)
 
 
+@pytest.mark.parametrize("gesture", [driver.drag, driver.swipe])
+def test_a_drag_enters_a_half_typed_number(page, show, gesture):
+    widget = show(IMPORT + "w = widgets.ridge_explorer()\nw")
+    drags = [(widget.locator(".kl-plane"), "10"), (driver.control(widget, "sigma"), "0.5")]
+    for part, typed in drags:
+        driver.type_into(driver.control(widget, "lam", ".kl-readout"), typed)
+        gesture(part, (0.3, 0.4), (0.6, 0.5), steps=4)
+        expect(driver.control(widget, "lam")).to_have_attribute("aria-valuetext", typed)
+        Hand(widget).python_has("lam", float(typed))
+
+
+def test_after_a_click_on_the_picture_the_keys_are_the_pictures(page, show):
+    widget, code = show(IMPORT + "widgets.dual_explorer()", "x=1"), page.locator(".cm-content").last
+    canvas, announced = widget.locator(".kl-plane"), widget.locator("[aria-live]")
+    page.get_by_role("button", name="Reset points").click()
+    driver.drag(canvas, (0.43, 0.13), (0.43, 0.13))
+    expect(announced).to_contain_text(" of 15")
+    for key in ("Space", "Enter", "a"):
+        page.keyboard.press(key)
+    expect(announced).to_contain_text(" of 16")
+    code.click()
+    canvas.scroll_into_view_if_needed()
+    driver.drag(canvas, (0.43, 0.13), (0.43, 0.13))
+    page.keyboard.press("Backspace")
+    expect(announced).to_contain_text("Removed. 15 left.")
+    expect(code).to_have_text("x=1")
+
+
 FAULTS = {
     "Tab is trapped": ('if (key !== \\"Enter\\") return;', "return event.preventDefault();"),
     "never came": (

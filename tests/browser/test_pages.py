@@ -27,20 +27,20 @@ def site(tmp_path_factory):
 
 def move_everything(widget):
     """Each control changes the picture, or the page says what it needs."""
-    driver.wait_until_fresh(widget)
-    for scene in widget.locator(".kl-scene").all():
+    driver.wait_until_fresh(widget := widget.element_handle())
+    for scene in widget.query_selector_all(".kl-scene"):
         with driver.picture_changes(widget):
             scene.press("ArrowLeft")
-    for menu in widget.locator("select").all():
+    for menu in widget.query_selector_all("select"):
         is_first = menu.evaluate("menu => menu.selectedIndex") == 0
         for key in ("ArrowDown", "ArrowUp") if is_first else ("ArrowUp", "ArrowDown"):
             with driver.picture_changes(widget):
                 menu.press(key)
-    for slider in widget.locator("[type=range]:enabled").all()[::-1]:
+    for slider in widget.query_selector_all("[type=range]:enabled")[::-1]:
         with driver.picture_changes(widget):
             slider.press("End" if slider.input_value() == "0" else "Home")
     assert "Drag a point" not in widget.inner_text()
-    assert not widget.locator(".kl-error").inner_text()
+    assert not driver.look_at(widget).error
 
 
 @on_one_build

@@ -34,6 +34,17 @@ CUT_OFF = """(slide) => {
     return [...outside.map((part) => part.outerHTML.slice(0, 80)), ...(scrolls ? ["scrolls"] : [])];
 }"""
 
+SLIDE = f"""() => {{
+    const slide = document.querySelector("section.current");
+    const count = (parts) => slide.querySelectorAll(parts).length;
+    return {{
+        number: parseInt(document.querySelector("#number").innerText),
+        hidden: count(".later"), widgets: count(".widget"),
+        headings: count("h1, header h2, header h3"), cutOff: ({CUT_OFF})(slide),
+        fit: slide.querySelector("article").style.getPropertyValue("--fit"),
+    }};
+}}"""
+
 
 def load(page, url):
     page.goto(url)
@@ -57,16 +68,17 @@ def walk(page, smallest_type, inspect=lambda slide: None):
     slide = page.locator("section.current")
     page.keyboard.press("Home")
     for expected in range(1, page.locator("section").count() + 1):
-        for hidden in range(slide.locator(".later").count(), 0, -1):
-            assert slide.locator(".later").count() == hidden
+        now = page.evaluate(SLIDE)
+        for hidden in range(now["hidden"], 0, -1):
+            assert now["hidden"] == hidden
             page.keyboard.press("PageDown")
-        assert number(page) == expected and slide.locator(".later").count() == 0
-        for place in slide.locator(".widget").all():
-            driver.wait_until_fresh(place.locator(".kl-live"))
-        assert slide.locator("h1, header h2, header h3").count() == 1, f"slide {expected}"
-        assert slide.evaluate(CUT_OFF) == [], f"slide {expected}"
-        fit = slide.locator("article").evaluate("body => body.style.getPropertyValue('--fit')")
-        assert float(fit) >= smallest_type, f"slide {expected} is too full"
+            now = page.evaluate(SLIDE)
+        assert (now["number"], now["hidden"]) == (expected, 0)
+        for i in range(now["widgets"]):
+            driver.wait_until_fresh(slide.locator(".widget").nth(i).locator(".kl-live"))
+            now = page.evaluate(SLIDE)
+        assert (now["headings"], now["cutOff"]) == (1, []), f"slide {expected}"
+        assert float(now["fit"]) >= smallest_type, f"slide {expected} is too full"
         inspect(slide)
         page.keyboard.press("PageDown")
     assert driver.raw_tex(page.locator("main")) == []
@@ -160,6 +172,10 @@ def test_a_control_leaves_the_decks_own_keys_alone(page):
         page.keyboard.type("2\n")
         assert number(page) == 2, part
         go_to(page, "The kernel SVM")
+    driver.type_into(driver.control(widget, "C", ".kl-readout"), "3\n")
+    driver.drag(widget.locator("canvas"), (0.3, 0.5), (0.3, 0.5))
+    page.keyboard.type("2\n")
+    assert number(page) == 2
 
 
 @on_one_server
