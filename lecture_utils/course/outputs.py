@@ -57,6 +57,9 @@ async def complete(
     for i in wanted:
         if fresh[i].execution_count and not any(cell is fresh[i] for cell in failed):
             cells[i].outputs = frozen(fresh[i].outputs, run)
+            for output in cells[i].outputs:
+                if frames := output.get("data", {}).get(RECORDING, {}).get("failed"):
+                    tell(f"{place_of(cells[i])}: the figure shows an error in {frames}.")
         else:
             stored = [output for output in cells[i].outputs if not is_other_widget(output)]
             cells[i].outputs = stored + [remark(LEFT_OUT)] * (not any(map(is_live, stored)))

@@ -7,6 +7,7 @@ from typing import Any
 
 import matplotlib
 from matplotlib._pylab_helpers import Gcf
+from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
@@ -21,14 +22,22 @@ from .engine.whole_figures import Operations, recorded
 
 SIZE = WIDTH_INCHES, 0.91 * HEIGHT_INCHES  # The caption has the rest.
 MARGINS = {"left": 0.11, "right": 0.94, "bottom": 0.16, "top": 0.89, "wspace": 0.35, "hspace": 0.6}
+USE_THE_AXES = (
+    "draw must use the axes that it is given, and not {}: write ax.plot(…), ax.set_title(…) "
+    "or ax.figure.colorbar(…). For several axes, give live panels=2."
+)
 
 
 def refuse_pyplot(figure: Figure) -> None:
     sys.modules["matplotlib.pyplot"].close(figure)
-    raise bad_value(
-        "draw must use the axes that it is given, and not plt: write ax.plot(…), ax.set_title(…) "
-        "or ax.figure.colorbar(…). For several axes, give live panels=2."
-    )
+    raise bad_value(USE_THE_AXES.format("plt"))
+
+
+def _is_on_another_figure(returned: Any, ours: Figure) -> bool:
+    if isinstance(returned, list | tuple):
+        return any(_is_on_another_figure(part, ours) for part in returned)
+    # A subfigure's own `figure` is the whole one.
+    return isinstance(returned, Artist) and getattr(returned.figure, "figure", ours) is not ours
 
 
 class Sketch(Picture):
@@ -62,6 +71,8 @@ class Sketch(Picture):
             caption = self.update(
                 self._drawn.subplots(*self._panels, gridspec_kw=margins), **values
             )
+            if _is_on_another_figure(caption, self._drawn):
+                raise bad_value(USE_THE_AXES.format("a figure of its own"))
             self._drawn.set_size_inches(SIZE)
             self._drawn.set_dpi(100)
             self._set_by_draw: Any = {

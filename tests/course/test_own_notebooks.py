@@ -256,3 +256,15 @@ def test_copy_keeps_a_link(tmp_path, capsys, exists):
     assert main(["copy", str(tmp_path / "lab")]) == 0
     assert path.is_symlink() and path.exists() == exists
     assert "links that you made: 00_start_here.ipynb" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_the_site_names_a_value_at_which_a_figure_fails(tmp_path, capsys):
+    source = "from lecture_utils import widgets\n"
+    source += "widgets.live(lambda ax, a=1: str(1 / a), a=({}, 3))"
+    folder = folder_with(tmp_path, code(source.format(0)), code(source.format(1)), run=False)
+    build_site(folder, tmp_path / "site")
+    assert capsys.readouterr().err == (
+        "20_mine.ipynb, cell 2: the figure shows an error in 1 of its 4 frames, "
+        "first at a: 0 (ZeroDivisionError: division by zero).\n"
+    )

@@ -64,6 +64,8 @@ def test_controls_are_written_as_for_interact():
         (saying, {"a": ipw.IntRangeSlider()}, "Give a range"),
         (lambda ax, a=0.5: 0, {"a": (0, 1)}, "whole ends"),
         (lambda ax: plt.plot([1]), {}, "and not plt"),
+        (lambda ax: plt.Figure(), {}, "not a figure of its own"),
+        (lambda ax: plt.Figure().subplots().plot([1]), {}, "not a figure of its own"),
         (lambda ax: 0, {"panels": 0}, "panels is 0"),
     ],
 )
@@ -71,6 +73,19 @@ def test_a_mistake_is_refused_by_name(draw, controls, message):
     with pytest.raises((TypeError, ValueError), match=message):
         live(draw, **controls)
     assert plt.get_fignums() == []
+
+
+def test_draw_may_return_what_it_drew():
+    def draw(ax):
+        return (
+            ax,
+            ax.figure,
+            ax.plot([1]),
+            ax.figure.subfigures(1, 2)[0].subplots(),
+            plt.Line2D([], []),
+        )
+
+    assert frame_of(live(draw))["caption"] == ""
 
 
 def test_plt_is_refused_while_a_figure_is_open_too():

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from . import page_code
-from .controls import Values, setting_of, value_at
+from .controls import Values, in_words, setting_of, value_at
 from .picture import Picture
 
 ASKED_FOR = "KERNEL_LAB_RECORD"  # The site's builder sets this in the kernel's environment.
@@ -22,7 +22,7 @@ Control = dict[str, Any]
 
 
 def of(picture: Picture, design: dict[str, Any], opening: Values) -> dict[str, str]:
-    """The player, and the design and the frames as JSON, compressed, in base 64."""
+    """The player; the design and the frames as JSON, compressed, in base 64; and what failed."""
     background = picture.background(BACKGROUND_WIDTH)
     count = min(picture.most_recorded, MOST_BYTES / len(json.dumps(picture.frame(opening))))
     controls, opening = [dict(control) for control in design["controls"]], dict(opening)
@@ -34,9 +34,15 @@ def of(picture: Picture, design: dict[str, Any], opening: Values) -> dict[str, s
             opening[name] = value_at(own, setting_of(own))
             control["stops"] = sorted({*own.stops, opening[name]})
 
+    failures: list[str] = []
+
     def frame(at: Values) -> dict[str, Any]:
         menus = [control["name"] for control in controls if "labels" in control]
-        return picture.frame(at | {name: picture.controls[name].stops[at[name]] for name in menus})
+        values = at | {name: picture.controls[name].stops[at[name]] for name in menus}
+        if "error" in (drawn := picture.frame(values)):
+            place = in_words(picture.controls, values).replace("     ", ", ")
+            failures.append(f"{place} ({drawn['error'].splitlines()[-1]})")
+        return drawn
 
     blend = picture.scene and picture.scene.blend
     recorded = [c for c in controls if c["name"] != blend and c["kind"] != "text"]
@@ -47,7 +53,8 @@ def of(picture: Picture, design: dict[str, Any], opening: Values) -> dict[str, s
     content = {"design": design, "settings": _settings(controls, opening), "frames": frames}
     packed = gzip.compress(json.dumps(content, separators=(",", ":")).encode(), 5, mtime=0)
     player = {"script": page_code.player_script(), "style": page_code.style()}
-    return player | {"packed": base64.b64encode(packed).decode()}
+    failed = f"{len(failures)} of its {len(frames)} frames, first at {''.join(failures[:1])}"
+    return player | {"packed": base64.b64encode(packed).decode(), "failed": failed * bool(failures)}
 
 
 def _settings(controls: list[Control], values: Values) -> dict[str, Any]:
