@@ -3,6 +3,7 @@
 import ast
 import importlib.util
 import re
+import subprocess
 import sys
 from importlib import metadata
 
@@ -73,3 +74,14 @@ def test_the_core_of_the_checker_stands_alone_and_stays_small():
     assert all(name.startswith("lecture_utils.proofs.core.") for name in ours)
     files = (PACKAGE / "proofs/core").glob("*.py")
     assert sum(len(path.read_bytes().splitlines()) for path in files) <= 1200
+
+
+def test_one_import_reaches_the_parts_that_the_manual_names():
+    code = "import lecture_utils as l; print(l.proofs.Proof, l.exercises.Value, l.Gaussian(2))"
+    assert "Gaussian(" in subprocess.check_output([sys.executable, "-c", code], text=True)
+
+
+def test_commands_and_jupyters_server_start_without_the_mathematics():
+    code = "import sys, lecture_utils.course.cli, lecture_utils.course.stills; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "lecture_utils.course.pages" in loaded and not {"sympy", "scipy"} & set(loaded)
