@@ -201,6 +201,7 @@ def test_after_a_click_on_the_picture_the_keys_are_the_pictures(page, show):
     page.get_by_role("button", name="Reset points").click()
     driver.drag(canvas, (0.43, 0.13), (0.43, 0.13))
     expect(announced).to_contain_text(" of 15")
+    expect(widget.locator(".kl-ring")).to_be_visible()
     for key in ("Space", "Enter", "a"):
         page.keyboard.press(key)
     expect(announced).to_contain_text(" of 16")

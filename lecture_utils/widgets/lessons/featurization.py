@@ -70,7 +70,9 @@ def sequence_explorer() -> LiveFigure:
         try:
             counts = kmer_counts([sequence], 2)[0]
         except ValueError:  # The box has no lines, so nothing tells where a header ends.
-            return chart.show(np.zeros(16), "until you delete the file's header", [sequence])
+            return chart.show(
+                np.zeros(16), "until you delete the header", [short_name(sequence, 20)]
+            )
         others = re.findall(r"[^ACGTU\s]", sequence.upper())
         return chart.show(counts, "any pair that holds", others)
 
