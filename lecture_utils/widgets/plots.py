@@ -204,8 +204,9 @@ def curves(
     lines = list(ax.lines)[earlier:]
     lost = " ".join(filter(None, [_take_out_unplaceable(line, log) for line in lines]))
     for which in log:
-        if not getattr(ax.dataLim, f"{which}1") > 0:  # Nothing is left to give it a range.
-            ax.set(**{f"{which}lim": (1, 10)})
+        is_empty = not getattr(ax.dataLim, f"{which}1") > 0
+        if is_empty and getattr(ax, f"get_autoscale{which}_on")():
+            getattr(ax, f"set_{which}lim")(1, 10, auto=None)  # Until something gives it a range.
         log_axis(ax, which)
     if "x" in log and np.size(x) < 10:
         ax.set_xticks([tick for tick in np.ravel(x) if 0 < tick < np.inf])

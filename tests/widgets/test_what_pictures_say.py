@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 from lecture_utils import datasets, widgets
 from tests.widgets.probes import caption_of, frame_of, stroke
@@ -67,6 +68,16 @@ def test_the_notice_of_a_lost_curve_covers_no_point():
 def test_a_log_scale_with_nothing_on_it_says_so(log, series):
     x = [1, 2, 3] if "y" in log else [-2, -1, 0]
     assert "Not on this log scale: z is 0" in widgets.plots.curves(x, series, "x", "y", log=log).alt
+
+
+def test_an_empty_log_scale_keeps_the_users_limits_and_follows_a_later_curve():
+    fixed, free = Figure().subplots(2)
+    fixed.set_ylim(1e-9, 1e-3)
+    for ax in (fixed, free):
+        for y in ([0, 0], [1e-9, 1e-5]):
+            widgets.plots.curves([1990, 2020], {"gap": y}, "x", "y", log="xy", ax=ax)
+    assert fixed.get_ylim() == (1e-9, 1e-3)
+    assert free.get_ylim()[0] < 1e-9 and 1e-5 < free.get_ylim()[1] < 1e-4
 
 
 def test_a_still_states_the_controls_that_apply():
