@@ -140,6 +140,7 @@ def test_a_rule_for_kernels_is_proved_from_the_definition(M, rewritten):
     [
         (K + L, L + K),
         (K + L, (L + K).T.T),
+        (K + L, (K + L) + (L + K)),
         (K + lam * L, L * lam + K),
         (diag(u) @ K @ diag(u), diag(u) @ (K @ diag(u))),
     ],

@@ -201,10 +201,11 @@ def _letters_in(*statements: Statement) -> set[Any]:
 
 
 def _times_written(M: Any, whole: Any) -> int:
-    """Up to brackets and order, so that L + K counts as K + L."""
+    """In any one term, and up to brackets and order, so that L + K counts as K + L."""
     if isinstance(whole, sp.MatrixExpr) and outline(whole) == outline(M):
         return 1
-    return sum(_times_written(M, part) for part in whole.args)
+    counts = [_times_written(M, part) for part in whole.args]
+    return max(counts) if isinstance(whole, sp.MatAdd) else sum(counts)
 
 
 def _kind_of(symbol: Any) -> Any:
