@@ -18,6 +18,8 @@ def outputs_of(code, lesson, silent=False):
         code, silent=silent, timeout=120, output_hook=messages.append
     )["content"]
     assert reply["status"] == "ok", f"{reply['ename']}: {reply['evalue']}\n\nin\n\n{code}"
+    # A widget such as `interact` catches an error, and shows it in an output of its own.
+    assert [each["content"]["evalue"] for each in messages if each["msg_type"] == "error"] == []
     shown = ("stream", "execute_result", "display_data")
     outputs = [v4.output_from_msg(each) for each in messages if each["msg_type"] in shown]
     assert [output.text for output in outputs if "Warning" in output.get("text", "")] == []
